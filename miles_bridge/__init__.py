@@ -1,0 +1,1 @@
+"""MILES: a jazz partner that trades fours inside a DAW."""

@@ -1,0 +1,1 @@
+"""Features of takes, and reports on them."""

@@ -1,0 +1,1 @@
+"""Bass, drums and comping from a chart."""

@@ -1,0 +1,1 @@
+"""Ableton Link and MIDI ports."""

@@ -1,0 +1,1 @@
+"""Turns, listening and scheduling, free of real clocks and ports."""

@@ -1,0 +1,1 @@
+"""Sequence models that know nothing of music."""

@@ -1,0 +1,80 @@
+"""From raw MIDI messages to the keys that were held."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from miles_bridge.music.notes import TICKS_PER_BEAT, Note
+
+NOTE_OFF, NOTE_ON, CONTROL, PROGRAM = 0x80, 0x90, 0xB0, 0xC0
+SUSTAIN, ALL_SOUND_OFF, ALL_NOTES_OFF = 64, 120, 123
+
+
+class MidiEvent(NamedTuple):
+    """A channel message: its status byte and one or two data bytes."""
+
+    beat: float
+    message: tuple[int, ...]
+
+
+def is_press(message: tuple[int, ...]) -> bool:
+    return message[0] & 0xF0 == NOTE_ON and message[2] > 0
+
+
+def is_release(message: tuple[int, ...]) -> bool:
+    return message[0] & 0xF0 in (NOTE_ON, NOTE_OFF) and not is_press(message)
+
+
+class Keyboard:
+    """Follows the fingers on every channel. The sustain pedal lengthens nothing: it would blur the line."""
+
+    def __init__(self) -> None:
+        self._held: dict[tuple[int, int], Note] = {}
+
+    def feed(self, event: MidiEvent) -> list[Note]:
+        """Take in one message, and return the notes that it ends."""
+        beat, message = event
+        kind, channel = message[0] & 0xF0, message[0] & 0x0F
+        if kind in (NOTE_ON, NOTE_OFF):
+            keys = [(channel, message[1])]
+        elif kind == CONTROL and (message[1] == ALL_SOUND_OFF or message[1] >= ALL_NOTES_OFF):
+            keys = [key for key in self._held if key[0] == channel]
+        else:
+            return []
+        ended = [_until(self._held.pop(key), beat) for key in keys if key in self._held]
+        if is_press(message):
+            self._held[keys[0]] = Note(beat, 0.0, message[1], message[2])
+        return ended
+
+    def held(self, beat: float) -> list[Note]:
+        """The notes still down, as if they ended at `beat`."""
+        return [_until(note, beat) for note in self._held.values()]
+
+    def releases(self, beat: float) -> list[MidiEvent]:
+        """A note-off for each key still down."""
+        return [MidiEvent(beat, (NOTE_OFF | channel, pitch, 0)) for channel, pitch in self._held]
+
+
+def _until(note: Note, beat: float) -> Note:
+    return note.spanning(note.onset_beats, max(beat, note.onset_beats + 1 / TICKS_PER_BEAT))
+
+
+def played_notes(events: Iterable[MidiEvent]) -> tuple[Note, ...]:
+    """All notes of a performance, sorted. One that is never released ends with the last event."""
+    keyboard, notes, beat = Keyboard(), [], 0.0
+    for event in events:
+        notes += keyboard.feed(event)
+        beat = event.beat
+    return tuple(sorted(notes + keyboard.held(beat)))
+
+
+def key_events(notes: Iterable[Note], channel: int = 0) -> tuple[MidiEvent, ...]:
+    """The messages that play `notes`, on whole ticks; at one tick, releases come first."""
+    events = []
+    for note in notes:
+        onset = round(note.onset_beats * TICKS_PER_BEAT)
+        end = max(round(note.end_beats * TICKS_PER_BEAT), onset + 1)
+        events.append(MidiEvent(onset / TICKS_PER_BEAT, (NOTE_ON | channel, note.pitch, note.velocity)))
+        events.append(MidiEvent(end / TICKS_PER_BEAT, (NOTE_OFF | channel, note.pitch, 0)))
+    return tuple(sorted(events))

@@ -1,0 +1,136 @@
+"""Hearing the line in two-handed piano playing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from miles_bridge.music.notes import Note
+
+PICKUP_BEATS = 2.0
+"""How far before the turn a run of pickup notes may begin."""
+PUSH_BEATS = 0.55
+"""A note this close before the downbeat anticipates it."""
+LANDING_BEATS = 0.25
+"""A note this soon after the closing barline ends the phrase."""
+
+_TOGETHER_S = 0.04
+_GRAZE_S = 0.045
+_MIDDLE_C = 60
+_LEFT_HAND_TOP = 69
+_HAND_SPAN = 12
+
+
+class CallWindow(NamedTuple):
+    """The barlines that open and close the player's turn."""
+
+    start_beats: float
+    end_beats: float
+
+
+def line_of(notes: Iterable[Note], window: CallWindow, tempo_bpm: float) -> tuple[Note, ...]:
+    """The melody of one turn, with its pickups and its landing note, one note at a time."""
+    beats_per_s = tempo_bpm / 60
+    first, last = window.start_beats - PICKUP_BEATS, window.end_beats + LANDING_BEATS
+    near = sorted(note for note in notes if first <= note.onset_beats < last)
+    line = _right_hand(_strikes(_without_grazes(near, beats_per_s, last), _TOGETHER_S * beats_per_s))
+    kept = _within(line, window)
+    ends = [after.onset_beats for _, after in pairwise(note for note in kept)] + [last]
+    return tuple(
+        note.spanning(note.onset_beats, min(note.end_beats, end)) for note, end in zip(kept, ends, strict=False)
+    )
+
+
+def _without_grazes(notes: Sequence[Note], beats_per_s: float, last_beats: float) -> list[Note]:
+    """Drop keys that a finger brushed on its way: brief or faint, beside a firmer note."""
+    reach = 1.5 * _TOGETHER_S * beats_per_s
+    usual = median(note.velocity for note in notes) if notes else 0
+
+    def grazed(index: int, note: Note) -> bool:
+        brief = note.length_beats < _GRAZE_S * beats_per_s and note.end_beats < last_beats
+        if brief and note.velocity < 0.4 * usual:
+            return True
+        return any(
+            0 < abs(other.pitch - note.pitch) <= 2
+            and abs(other.onset_beats - note.onset_beats) <= reach
+            and other.length_beats > 2 * note.length_beats
+            and (note.velocity < 0.7 * other.velocity or (brief and note.velocity <= other.velocity))
+            for other in notes[max(index - 4, 0) : index + 5]
+        )
+
+    return [note for index, note in enumerate(notes) if not grazed(index, note)]
+
+
+def _strikes(notes: Sequence[Note], together_beats: float) -> list[list[Note]]:
+    """Group the keys that went down together, a slightly rolled chord included; each group from the top down."""
+    groups: list[list[Note]] = []
+    for note in notes:
+        if groups:
+            first, previous = groups[-1][0], groups[-1][-1]
+            close = note.onset_beats - previous.onset_beats <= together_beats
+            held = first.end_beats > note.onset_beats + together_beats / 2
+            if note.onset_beats - first.onset_beats <= together_beats / 2 or (close and held):
+                groups[-1].append(note)
+                continue
+        groups.append([note])
+    return [sorted(group, key=lambda note: -note.pitch) for group in groups]
+
+
+def _right_hand(strikes: Sequence[Sequence[Note]]) -> list[tuple[Note, bool]]:
+    """The top of each strike that is not the left hand's, and whether it stood alone or in octaves."""
+    singles = [strike[0].pitch for strike in strikes if _is_single(strike)]
+    register = median(singles or [strike[0].pitch for strike in strikes] or [0])
+    line: list[tuple[Note, bool]] = []
+    for index, strike in enumerate(strikes):
+        top, single = strike[0], _is_single(strike)
+        before = line[-1][0] if line else None
+        coming = [later[0] for later in strikes[index + 1 : index + 5] if later[0].onset_beats < top.onset_beats + 2]
+        # One hand cannot hold a key and play far from it, so a real overlap means two hands.
+        under_held = before is not None and before.pitch > top.pitch + 4 and _overlap(before, top) > 0.25
+        under_coming = any(later.pitch > top.pitch + 7 and _overlap(top, later) > 0.2 for later in coming)
+        if single:
+            neighbours = [note.pitch for note in (before, *coming[:1]) if note is not None]
+            apart = bool(neighbours) and all(pitch > top.pitch + _HAND_SPAN for pitch in neighbours)
+            far_under = before is not None and under_held and before.pitch > top.pitch + 9
+            left = top.pitch < _MIDDLE_C and (
+                far_under or under_coming or (apart and top.pitch < register - _HAND_SPAN)
+            )
+        else:
+            low = top.pitch <= _LEFT_HAND_TOP and top.pitch < register - 4
+            left = (
+                low
+                or (under_held and top.pitch <= _LEFT_HAND_TOP + 3)
+                or (under_coming and top.pitch <= _LEFT_HAND_TOP)
+            )
+        if not left:
+            line.append((top, single))
+    return line
+
+
+def _is_single(strike: Sequence[Note]) -> bool:
+    """Whether the top key is a melody note: alone, doubled in octaves, or well clear of what lies under it."""
+    others = [note.pitch for note in strike if (strike[0].pitch - note.pitch) % 12]
+    return not others or (strike[0].pitch > _MIDDLE_C + 4 and strike[0].pitch - others[0] > 7)
+
+
+def _overlap(first: Note, second: Note) -> float:
+    return min(first.end_beats, second.end_beats) - second.onset_beats
+
+
+def _within(line: Sequence[tuple[Note, bool]], window: CallWindow) -> list[Note]:
+    """Keep the turn's own notes, and those outside it that join on to them; the rest is comping."""
+    start, end = window
+    inside = [(note, single) for note, single in line if start <= note.onset_beats < end]
+    kept = [note for note, _ in inside]
+    chordal = bool(inside) and 2 * sum(single for _, single in inside) < len(inside)
+    for note, single in reversed([entry for entry in line if entry[0].onset_beats < start]):
+        pushed = note.onset_beats >= start - PUSH_BEATS
+        leads_on = bool(kept) and kept[0].onset_beats - note.onset_beats <= 1.1
+        if not ((single and (pushed or leads_on)) or (chordal and pushed)):
+            break
+        kept.insert(0, note)
+    if inside:
+        kept += [note for note, single in line if note.onset_beats >= end and (single or chordal)]
+    return kept

@@ -1,0 +1,1 @@
+"""Blind listening studies and their statistics."""

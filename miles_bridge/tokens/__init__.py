@@ -1,0 +1,1 @@
+"""The thesis's two token pipelines."""
