@@ -40,7 +40,7 @@ def _overview() -> str:
     rows = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
     return (
         "usage: miles [COMMAND] [OPTIONS]\n\nA jazz partner that trades fours with you inside your DAW.\n\n"
-        f"{rows}\n\n'miles [SHEET]' is short for 'miles play [SHEET]'. 'miles COMMAND --help' lists a command's options."
+        f"{rows}\n\n'miles [SHEET]' is short for 'miles play [SHEET]'. 'miles COMMAND --help' lists the options."
     )
 
 
