@@ -18,6 +18,14 @@ class MidiEvent(NamedTuple):
     message: tuple[int, ...]
 
 
+def is_channel_message(message: tuple[int, ...]) -> bool:
+    """Whether the bytes are one whole, valid channel message."""
+    if not message or not NOTE_OFF <= message[0] < 0xF0:
+        return False
+    length = 2 if PROGRAM <= message[0] < 0xE0 else 3
+    return len(message) == length and 0 <= message[1] < 128 and 0 <= message[-1] < 128
+
+
 def is_press(message: tuple[int, ...]) -> bool:
     return message[0] & 0xF0 == NOTE_ON and message[2] > 0
 

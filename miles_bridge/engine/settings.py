@@ -1,0 +1,110 @@
+"""Everything that the user can set, from the command line, the window or a pedal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from miles_bridge.errors import MilesError
+from miles_bridge.music.backing import Part
+from miles_bridge.music.chart import Chart, Style
+from miles_bridge.music.exchange import Controls
+from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
+from miles_bridge.music.swing import Feel
+from miles_bridge.music.take import Side
+
+Sync = Literal["auto", "link", "midi-clock", "internal"]
+Action = Literal["start", "stop", "last-chorus", "bar-one", "nudge-back", "nudge-forward", "panic", "next-partner"]
+Knob = Literal["armed", "trade", "response", "density", "adventure", "lowest", "highest"]
+Mappable = Action | Knob
+"""What a MIDI CC can drive."""
+
+SLOWEST_BPM, FASTEST_BPM = 20, 999
+DEFAULT_BPM = 120.0
+WHOLE_CHORUS = 0
+"""As `trade_bars`: each turn is one chorus."""
+
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_Pitch = Annotated[int, Meta(ge=LOWEST_KEY, le=HIGHEST_KEY)]
+_Latency = Annotated[float, Meta(ge=-100, le=250)]
+_USUAL = Controls()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None means: as the chart says, or as suits the situation."""
+
+    tune: str = "blues"
+    song: str | None = None
+    key: str | None = None
+    """A key to move the chart to, such as "Bb"."""
+    partner: str = "sideman"
+    seed: Annotated[int, Meta(ge=0, lt=2**63)] | None = None
+    solo: str | None = None
+    artist: str | None = None
+    response: _Share = _USUAL.response
+    density: _Share = _USUAL.density
+    adventure: _Share = _USUAL.adventure
+    lowest_pitch: _Pitch = _USUAL.lowest_pitch
+    highest_pitch: _Pitch = _USUAL.highest_pitch
+    feel: Feel | None = None
+
+    trade_bars: Annotated[int, Meta(ge=0, le=256)] = 4
+    first: Side = "player"
+    head_choruses: Annotated[int, Meta(ge=0, le=99)] = 0
+    choruses: Annotated[int, Meta(ge=1, le=9999)] | None = None
+    """The length of a take, head included."""
+    armed: bool = True
+
+    sync: Sync = "auto"
+    tempo_bpm: Annotated[float, Meta(ge=SLOWEST_BPM, le=FASTEST_BPM)] | None = None
+    count_in_bars: Annotated[int, Meta(ge=0, le=16)] | None = None
+    """None: two bars on MILES's own clock, and none under a DAW's."""
+    quantum_beats: Annotated[float, Meta(ge=0.5, le=64)] | None = None
+    form_start_bar: Annotated[int, Meta(ge=1, le=9999)] = 1
+    """The bar of the DAW's project on which the form begins."""
+    start_on_note: bool = False
+    share_transport: bool = False
+    """Whether starting and stopping MILES starts and stops Link peers too."""
+    input_latency_ms: _Latency = 0.0
+    output_latency_ms: _Latency = 0.0
+
+    midi_api: str | None = None
+    in_port: str | None = None
+    out_port: str | None = None
+    band_port: str | None = None
+    """Existing ports to use, by name."""
+    band_style: Style | None = None
+    muted_parts: tuple[Part, ...] = ()
+    cc: dict[Mappable, Annotated[int, Meta(ge=0, le=119)]] = field(default_factory=dict)
+
+    on_top: bool = False
+    ask_ratings: bool = False
+    hint_seen: bool = False
+    recent_files: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.highest_pitch - self.lowest_pitch < 12:
+            raise ValueError("the range must span at least an octave")
+        if len(set(self.cc.values())) < len(self.cc):
+            raise ValueError("one CC is mapped to two controls")
+
+    @property
+    def controls(self) -> Controls:
+        return Controls(self.response, self.density, self.adventure, self.lowest_pitch, self.highest_pitch)
+
+    def tempo_for(self, chart: Chart) -> float:
+        """The tempo of MILES's own clock."""
+        return min(max(self.tempo_bpm or chart.tempo_bpm or DEFAULT_BPM, SLOWEST_BPM), FASTEST_BPM)
+
+    def changed(self, changes: Mapping[str, object]) -> "Settings":
+        """A copy with `changes`, which are checked."""
+        fields = msgspec.to_builtins(self)
+        if unknown := sorted(set(changes) - set(fields)):
+            raise MilesError(f"there is no setting called {unknown[0]!r}")
+        try:
+            return msgspec.convert({**fields, **changes}, Settings)
+        except msgspec.ValidationError as error:
+            raise MilesError(str(error).replace("`", "").replace("$.", "")) from None

@@ -1,0 +1,130 @@
+"""Standard MIDI files, in beats."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import mido
+
+from miles_bridge.errors import MilesError
+from miles_bridge.music.keys import MidiEvent, is_press
+from miles_bridge.music.notes import TICKS_PER_BEAT, on_tick, to_ticks
+from miles_bridge.music.take import Tempo
+
+MAX_BYTES = 8_000_000
+MAX_BEATS = 250_000
+_STANDARD_BPM = 120.0
+_PRIVATE = (0x7D, *b"MILES")
+"""Opens MILES's sequencer-specific events; 0x7D is the ID that MIDI reserves for non-commercial use."""
+_CHUNK_BYTES = 4000
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    events: tuple[MidiEvent, ...]
+
+    @property
+    def has_notes(self) -> bool:
+        return any(is_press(event.message) for event in self.events)
+
+
+@dataclass(frozen=True)
+class MidiSong:
+    tracks: tuple[Track, ...]
+    tempos: tuple[Tempo, ...]
+    """At least one, the first on beat 0."""
+    meters: tuple[tuple[float, tuple[int, int]], ...] = ()
+    """(beat, meter) for each time signature."""
+    markers: tuple[tuple[float, str], ...] = ()
+    private: bytes = b""
+    """MILES's own data, which other programs skip."""
+
+    def events_of(self, wanted: Sequence[str]) -> tuple[MidiEvent, ...]:
+        """The merged events of the tracks with these names, or these numbers among the tracks that have notes."""
+        playing = [track for track in self.tracks if track.has_notes]
+        chosen: list[Track] = []
+        for name in wanted:
+            found = [track for track in self.tracks if track.name.casefold() == name.strip().casefold()]
+            if not found and name.isdecimal() and 1 <= int(name) <= len(playing):
+                found = [playing[int(name) - 1]]
+            if not found:
+                raise MilesError(f"there is no track {name!r}; the tracks with notes are {self.track_list() or 'none'}")
+            chosen += [track for track in found if track not in chosen]
+        return tuple(sorted((event for track in chosen for event in track.events), key=lambda event: event.beat))
+
+    def track_list(self) -> str:
+        playing = (track for track in self.tracks if track.has_notes)
+        return ", ".join(f"{number} {track.name!r}" for number, track in enumerate(playing, 1))
+
+
+def read_midi(path: Path) -> MidiSong:
+    with path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        raise MilesError(f"{path} is larger than the limit for MIDI files, {MAX_BYTES // 1_000_000} MB")
+    if not raw.startswith(b"MThd"):
+        raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
+    try:
+        midi = mido.MidiFile(file=io.BytesIO(raw), clip=True)
+    except (EOFError, OSError, ValueError, LookupError, mido.KeySignatureError) as error:
+        raise MilesError(f"{path} is a damaged MIDI file: {str(error) or 'it is cut short'}") from None
+    if midi.ticks_per_beat <= 0:
+        raise MilesError(f"{path} is timed in SMPTE frames; export it again in bars and beats")
+    tracks, tempos, meters, markers, private = [], {0.0: _STANDARD_BPM}, [], [], bytearray()
+    for track in midi.tracks:
+        tick, events = 0, []
+        for message in track:
+            tick += message.time
+            beat = on_tick(tick / midi.ticks_per_beat)
+            if not message.is_meta:
+                if (data := tuple(message.bytes()))[0] < 0xF0:
+                    events.append(MidiEvent(beat, data))
+            elif message.type == "set_tempo" and message.tempo:
+                tempos[beat] = 60e6 / message.tempo
+            elif message.type == "time_signature":
+                meters.append((beat, (message.numerator, message.denominator)))
+            elif message.type == "marker":
+                markers.append((beat, _text(message.text)))
+            elif message.type == "sequencer_specific" and tuple(message.data[: len(_PRIVATE)]) == _PRIVATE:
+                private += bytes(message.data[len(_PRIVATE) :])
+        if events and events[-1].beat > MAX_BEATS:
+            raise MilesError(f"{path} is longer than the limit for MIDI files, {MAX_BEATS:,} beats")
+        tracks.append(Track(_text(track.name).strip(" \0"), tuple(events)))
+    tempo_map = tuple(Tempo(beat, bpm) for beat, bpm in sorted(tempos.items()))
+    return MidiSong(tuple(tracks), tempo_map, tuple(sorted(meters)), tuple(markers), bytes(private))
+
+
+def _text(latin1: str) -> str:
+    return latin1.encode("latin-1").decode("utf-8", "replace")
+
+
+def midi_bytes(song: MidiSong, title: str) -> bytes:
+    """A type 1 file, with the tempo map, meters, markers and private data in its first track."""
+    meta = mido.MetaMessage
+    chunks = (song.private[i : i + _CHUNK_BYTES] for i in range(0, len(song.private), _CHUNK_BYTES))
+    conductor = [
+        *((beat, meta("time_signature", numerator=n, denominator=d)) for beat, (n, d) in song.meters),
+        *((tempo.beat, meta("set_tempo", tempo=round(60e6 / tempo.bpm))) for tempo in song.tempos),
+        *((beat, meta("marker", text=text)) for beat, text in song.markers),
+        *((0.0, meta("sequencer_specific", data=(*_PRIVATE, *chunk))) for chunk in chunks),
+    ]
+    midi = mido.MidiFile(type=1, ticks_per_beat=TICKS_PER_BEAT, charset="utf-8")
+    midi.tracks.append(_track(title, conductor))
+    for track in song.tracks:
+        midi.tracks.append(_track(track.name, ((e.beat, mido.Message.from_bytes(e.message)) for e in track.events)))
+    file = io.BytesIO()
+    midi.save(file=file)
+    return file.getvalue()
+
+
+def _track(name: str, messages: Iterable[tuple[float, mido.Message]]) -> mido.MidiTrack:
+    track, tick = mido.MidiTrack([mido.MetaMessage("track_name", name=name)]), 0
+    for beat, message in sorted(messages, key=lambda entry: entry[0]):
+        message.time = to_ticks(beat) - tick
+        tick += message.time
+        track.append(message)
+    return track
