@@ -1,0 +1,82 @@
+"""A Markov model of every order up to a limit, walked at a fixed order or as Pachet's Continuator."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import Generic, TypeVar
+
+Symbol = TypeVar("Symbol", bound=Hashable)
+
+
+class Markov(Generic[Symbol]):
+    """`None` marks the start of a sequence in a context, and its end as a continuation."""
+
+    def __init__(self, order: int, sequences: Iterable[Sequence[Symbol]] = ()) -> None:
+        self.order = order
+        self.counts: dict[tuple[Symbol | None, ...], dict[Symbol | None, int]] = {}
+        """How often each symbol has followed each context, the empty context included."""
+        for sequence in sequences:
+            self.learn(sequence)
+
+    def _sightings(self, sequence: Sequence[Symbol]) -> Iterator[tuple[tuple[Symbol | None, ...], Symbol | None]]:
+        marked = (None, *sequence, None) if sequence else ()
+        for end in range(1, len(marked)):
+            for start in range(max(end - self.order, 0), end + 1):
+                yield marked[start:end], marked[end]
+
+    def learn(self, sequence: Sequence[Symbol]) -> None:
+        for context, symbol in self._sightings(sequence):
+            counts = self.counts.setdefault(context, {})
+            counts[symbol] = counts.get(symbol, 0) + 1
+
+    @contextmanager
+    def trying(self, sequence: Sequence[Symbol]) -> Iterator[None]:
+        """Know `sequence` for the length of a `with` block only."""
+        self.learn(sequence)
+        try:
+            yield
+        finally:
+            for context, symbol in self._sightings(sequence):
+                counts = self.counts[context]
+                counts[symbol] -= 1
+                if not counts[symbol]:
+                    del counts[symbol]
+                if not counts:
+                    del self.counts[context]
+
+    def chain(self, random: Random) -> Iterator[Symbol]:
+        """Symbols without end at the full order, beginning as sequences begin; none if nothing is known."""
+        while self.counts:
+            context: tuple[Symbol | None, ...] = (None,)
+            while (symbol := _sample(self.counts[context], random)) is not None:
+                yield symbol
+                context = (*context, symbol)[-self.order :]
+
+    def continuator(self, random: Random) -> Iterator[Symbol]:
+        """Symbols without end at a varying order, beginning on any known symbol; none if nothing is known."""
+        while self.counts:
+            symbol: Symbol | None = random.choice([known for known in self.counts[()] if known is not None])
+            context: tuple[Symbol, ...] = ()
+            while symbol is not None:
+                yield symbol
+                context = (*context, symbol)[-self.order :]
+                symbol = self.continuation(context, random)
+
+    def continuation(self, context: tuple[Symbol, ...], random: Random) -> Symbol | None:
+        """Draw from the longest known context, mostly passing over those that could only copy their source."""
+        passed_over: list[Symbol | None] = []
+        for order in range(len(context), 1, -1):
+            counts = self.counts.get(context[-order:], {})
+            if len(counts) > 1:
+                return _sample({symbol: n for symbol, n in counts.items() if symbol not in passed_over}, random)
+            if counts:
+                passed_over = [*counts]
+                if random.random() >= order / (order + 1):
+                    return passed_over[0]
+        return _sample(self.counts[context[-1:]], random)
+
+
+def _sample(counts: dict[Symbol | None, int], random: Random) -> Symbol | None:
+    return random.choices([*counts], [*counts.values()])[0]
