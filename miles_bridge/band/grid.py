@@ -1,0 +1,79 @@
+"""A chart laid out as the band counts it: pulses, and a span for each chord of each bar."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+
+from miles_bridge.music.chart import Bar, Changes
+from miles_bridge.music.chord import Chord
+
+EIGHTH = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    """One count of a bar. Counts come in groups of two or three, and `place` is 0 on the first of a group."""
+
+    beat: float
+    length_beats: float
+    place: int
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """One chord within one bar. Beats count from the start of the arrangement."""
+
+    start_beats: float
+    end_beats: float
+    chord: Chord
+    bar: int
+    fresh: bool
+    """Whether the chord differs from the one before, or opens a chorus."""
+    pulses: tuple[Pulse, ...]
+    """The first is at `start_beats`, even where the chord arrives between two counts."""
+
+
+def _groups(count: int) -> list[int]:
+    """Five is 3 + 2, six 3 + 3, seven 2 + 2 + 3."""
+    if count == 5:
+        return [3, 2]
+    if count % 3 == 0:
+        return [3] * (count // 3)
+    if count == 1:
+        return [1]
+    return [2] * (count // 2 - 1) + [2 + count % 2]
+
+
+@lru_cache(maxsize=64)
+def pulses_of(meter: tuple[int, int]) -> tuple[Pulse, ...]:
+    """Quarter notes; in meters of eighths or less, groups of two or three of them."""
+    count, unit = meter
+    lengths = [1.0] * (count * 4 // unit) if unit <= 4 else [size * 4 / unit for size in _groups(count)]
+    places = [place for size in _groups(len(lengths)) for place in range(size)]
+    return tuple(map(Pulse, accumulate(lengths, initial=0.0), lengths, places))
+
+
+def _chords_on_eighths(bar: Bar) -> dict[float, Chord]:
+    chords: dict[float, Chord] = {}
+    for change in bar.chords:
+        beat = round(change.beat / EIGHTH) * EIGHTH
+        if beat < bar.beats:
+            chords.setdefault(beat, change.chord)
+    return chords
+
+
+def spans_of(changes: Changes, chorus_bars: int) -> list[Span]:
+    spans: list[Span] = []
+    for index, (downbeat, bar) in enumerate(zip(changes.barlines_beats, changes.bars, strict=False)):
+        chords, counts = _chords_on_eighths(bar), pulses_of(bar.meter)
+        for (start, chord), end in zip(chords.items(), [*list(chords)[1:], bar.beats], strict=True):
+            places = {start: 0} | {p.beat: p.place for p in counts if start + EIGHTH <= p.beat < end}
+            pulses = tuple(
+                Pulse(downbeat + beat, until - beat, place)
+                for (beat, place), until in zip(places.items(), [*list(places)[1:], end], strict=True)
+            )
+            fresh = (start == 0 and index % chorus_bars == 0) or chord != spans[-1].chord
+            spans.append(Span(downbeat + start, downbeat + end, chord, index, fresh, pulses))
+    return spans
