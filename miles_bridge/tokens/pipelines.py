@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from miles_bridge.music.chart import Changes
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
 from miles_bridge.music.phrase import Phrase
-from miles_bridge.music.swing import EVEN, offbeat_at, swung, unswung
+from miles_bridge.music.swing import EVEN, Feel, offbeat_at, swung, unswung
 from miles_bridge.tokens import chromatic, diatonic, fitted_timing, grouped_timing
 from miles_bridge.tokens.vocabulary import LETTERS, PITCH_CLASSES, REST, Slot, Step, alphabet, parse, spell
 
 _TOGETHER_BEATS = 0.04
+
+
+def offbeat_over(changes: Changes, tempo_bpm: float, feel: Feel) -> float:
+    """Where the second eighth of a beat falls. Meters that are counted in eighths, such as 6/8, do not swing."""
+    return EVEN if all(bar.meter[1] >= 8 for bar in changes.bars) else offbeat_at(tempo_bpm, feel)
 
 
 def inner_line(phrase: Phrase, shortest_beats: float = 0.0) -> list[Note]:
@@ -33,7 +38,7 @@ def inner_line(phrase: Phrase, shortest_beats: float = 0.0) -> list[Note]:
 
 def written_line(phrase: Phrase, shortest_beats: float = 0.0) -> tuple[Note, ...]:
     """`inner_line` with the swing taken out."""
-    return unswung(inner_line(phrase, shortest_beats), offbeat_at(phrase.tempo_bpm, phrase.feel))
+    return unswung(inner_line(phrase, shortest_beats), offbeat_over(phrase.changes, phrase.tempo_bpm, phrase.feel))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,74 @@
+"""Token Transformer v1 and Token Neural Net v2: trained networks that continue the player's tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+
+from miles_bridge.models.token_networks import CausalTransformer, FeedForward, Floats, softmax
+from miles_bridge.music.exchange import Answer, Request, Stage
+from miles_bridge.music.phrase import Phrase
+from miles_bridge.partners.turn import BAR_LIMIT, answer_of_tokens, heard_tokens
+from miles_bridge.tokens.bars import limited
+from miles_bridge.tokens.pipelines import V1, V2, Pipeline
+from miles_bridge.tokens.vocabulary import BARLINE
+
+
+def _continued(
+    request: Request,
+    pipeline: Pipeline,
+    network: CausalTransformer | FeedForward,
+    history: str,
+    choose: Callable[[Floats], int],
+) -> Answer:
+    """Carry on from `history` and the call. Forced barlines enter the context, and no bar is left without tokens."""
+    prompt = history + heard_tokens(pipeline, request.call)
+
+    def draw(so_far: str) -> str:
+        context = (prompt + so_far)[-network.context :]
+        logits = network.logits([pipeline.alphabet.index(token) for token in context])
+        if context.endswith(BARLINE):
+            logits[pipeline.alphabet.index(BARLINE)] = -np.inf
+        return pipeline.alphabet[choose(logits)]
+
+    return answer_of_tokens(request, pipeline, limited(draw, request.changes.bars, BAR_LIMIT), "continuation")
+
+
+class Transformer:
+    """Always takes the likeliest token, so the seed changes nothing."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._network = CausalTransformer()
+        self._history = BARLINE
+
+    def learn(self, call: Phrase, answer: Phrase) -> None:
+        self._history = (self._history + heard_tokens(V1, call))[-self._network.context :]
+
+    def answer(self, request: Request) -> Answer:
+        return _continued(request, V1, self._network, self._history, lambda logits: int(logits.argmax()))
+
+
+class NeuralNet:
+    """Samples, from a context that runs through the reference solo and then both sides' turns."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._network = FeedForward()
+        self._history = BARLINE * self._network.context
+        self._remember(stage.reference().solo)
+
+    def _remember(self, phrase: Phrase) -> None:
+        self._history = (self._history + heard_tokens(V2, phrase))[-self._network.context :]
+
+    def learn(self, call: Phrase, answer: Phrase) -> None:
+        self._remember(call)
+        self._remember(answer)
+
+    def answer(self, request: Request) -> Answer:
+        random = Random(request.seed)
+
+        def sample(logits: Floats) -> int:
+            return random.choices(range(len(logits)), softmax(logits).tolist())[0]
+
+        return _continued(request, V2, self._network, self._history, sample)
