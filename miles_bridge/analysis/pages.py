@@ -1,0 +1,33 @@
+"""Self-contained HTML pages. Each extends `base.html`, which holds the style and the player, and loads nothing."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import jinja2
+
+UNDEFINED = "–"
+
+
+def figure(value: float | None, digits: int = 2) -> str:
+    """A number for a table, or a dash where it is undefined. A count has no decimals."""
+    return UNDEFINED if value is None else str(value) if isinstance(value, int) else f"{value:z.{digits}f}"
+
+
+@cache
+def environment(package: str = "miles_bridge.analysis") -> jinja2.Environment:
+    """The templates in a package's `templates` folder, and the shared ones. Every value is escaped."""
+    loaders = [jinja2.PackageLoader(name) for name in dict.fromkeys((package, "miles_bridge.analysis"))]
+    pages = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["figure"] = figure
+    return pages
+
+
+def render(template: str, /, **values: object) -> str:
+    return environment().get_template(template).render(values)

@@ -1,0 +1,77 @@
+"""The HTML report on one take or many."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from miles_bridge.analysis.measures import HEADLINES, MEASURES, SIDE_NAMES
+from miles_bridge.analysis.pages import render
+from miles_bridge.analysis.picture import picture_html
+from miles_bridge.analysis.plots import Series, plot
+from miles_bridge.analysis.remarks import heading, progress, remarks
+from miles_bridge.analysis.turns import SIDES, MeasuredTake, in_order, measured
+from miles_bridge.music.take import Take
+
+_MOST_PLOTTED = 12
+"""Of more takes than this, only the latest get plots of their own, which keeps the file small."""
+
+
+def takes_html(takes: Sequence[tuple[str, Take]]) -> str:
+    """One self-contained page on (name, take) pairs."""
+    return report_html([measured(name, take) for name, take in takes])
+
+
+def report_html(takes: Sequence[MeasuredTake]) -> str:
+    takes = in_order(takes)
+    return render(
+        "takes.html",
+        takes=[
+            {
+                "measured": one,
+                "heading": heading(one),
+                "remarks": remarks(one),
+                "picture": picture_html(one.take),
+                "plots": _turn_plots(one) if index >= len(takes) - _MOST_PLOTTED else [],
+            }
+            for index, one in enumerate(takes)
+        ],
+        dated=all(one.started for one in takes),
+        progress=progress(takes),
+        progress_plots=_progress_plots(takes) if len(takes) > 1 else [],
+        measures=MEASURES,
+        headlines=HEADLINES,
+        side_names=SIDE_NAMES,
+    )
+
+
+def _turn_plots(one: MeasuredTake) -> list[Markup]:
+    traded = {side: one.traded(side) for side in SIDES}
+    count = max(map(len, traded.values()))
+    labels = [str(number) for number in range(1, count + 1)]
+    return [
+        plot(
+            measure.label,
+            labels,
+            [
+                Series(SIDE_NAMES[side], [turn.values[measure.key] for turn in turns] + [None] * (count - len(turns)))
+                for side, turns in traded.items()
+            ],
+            height=130,
+        )
+        for measure in HEADLINES
+    ]
+
+
+def _progress_plots(takes: Sequence[MeasuredTake]) -> list[Markup]:
+    labels = [str(number) for number in range(1, len(takes) + 1)]
+    return [
+        plot(
+            measure.label,
+            labels,
+            [Series(SIDE_NAMES[side], [one.means[side][measure.key] for one in takes]) for side in SIDES],
+            height=130,
+        )
+        for measure in HEADLINES
+    ]

@@ -1,0 +1,163 @@
+// Draws and plays every figure.picture. Times in its data are beats.
+const Picture = (() => {
+  const WIDTH = 1080, LEFT = 24, TOP = 16, CHORDS = 20, ROW_BEATS = 32;
+  const NAMES = ["C", "D♭", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
+  const nameOf = (pitch) => NAMES[pitch % 12] + (Math.floor(pitch / 12) - 1);
+
+  function add(parent, tag, attributes, text) {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    if (text !== undefined) element.textContent = text;
+    return parent.appendChild(element);
+  }
+
+  function clock(tempos) {
+    const marks = [];
+    for (const [beat, bpm] of tempos) {
+      const last = marks.at(-1);
+      marks.push({ beat, bpm, seconds: last ? last.seconds + ((beat - last.beat) * 60) / last.bpm : 0 });
+    }
+    const markAt = (key, value) => marks.findLast((mark) => mark[key] <= value) ?? marks[0];
+    return {
+      seconds: (beat, mark = markAt("beat", beat)) => mark.seconds + ((beat - mark.beat) * 60) / mark.bpm,
+      beat: (seconds, mark = markAt("seconds", seconds)) => mark.beat + ((seconds - mark.seconds) * mark.bpm) / 60,
+    };
+  }
+
+  const spans = (data) => data.chords.map((chord, i) => [...chord, data.chords[i + 1]?.[0] ?? data.barlines.at(-1)]);
+
+  // A take with no band gets roots, held chords and a hi-hat, so that the lines are heard against the changes.
+  function backing(data) {
+    const parts = { bass: [], comping: [], drums: [] };
+    for (const [start, , bass, core, , end] of spans(data)) {
+      if (bass === null) continue;
+      for (let beat = start; beat < end; beat += 2) parts.bass.push([beat, Math.min(1.8, end - beat), 36 + bass, 85]);
+      for (const tone of core.slice(1)) parts.comping.push([start, end - start - 0.1, 52 + ((tone + 8) % 12), 85]);
+    }
+    data.barlines.slice(1).forEach((end, bar) => {
+      for (let beat = 0; data.barlines[bar] + beat < end; beat++)
+        parts.drums.push([data.barlines[bar] + beat, 0.1, 42, beat % 2 ? 95 : 55]);
+    });
+    return parts;
+  }
+
+  function score(data) {
+    const time = clock(data.tempos);
+    const banded = ["bass", "comping", "drums"].some((part) => data.notes[part]?.length);
+    return Object.entries({ ...data.notes, ...(banded ? {} : backing(data)) })
+      .flatMap(([voice, notes]) =>
+        notes.map(([onset, length, pitch, velocity]) => {
+          const start = time.seconds(onset);
+          return [start, time.seconds(onset + length) - start, pitch, velocity, voice];
+        }))
+      .sort((a, b) => a[0] - b[0]);
+  }
+
+  // Rows hold whole bars, and end with a turn where they can: a call and its answer stand side by side.
+  function rowsOf(data) {
+    const turnEnds = new Set(data.turns.map((turn) => turn.end));
+    const rows = [];
+    for (let start = 0; start < data.barlines.at(-1); start = rows.at(-1).end) {
+      const later = data.barlines.filter((beat) => beat > start);
+      const fitting = later.filter((beat, i) => i === 0 || (i < 8 && beat - start <= ROW_BEATS * 1.25));
+      rows.push({ start, end: fitting.findLast((beat) => turnEnds.has(beat)) ?? fitting.at(-1) });
+    }
+    return rows;
+  }
+
+  function drawRow(roll, data, row, beats, lowest, highest) {
+    const step = Math.min(5, 170 / (highest - lowest + 1));
+    const bottom = TOP + (highest - lowest + 1) * step;
+    const svg = add(roll, "svg", { viewBox: `0 0 ${WIDTH} ${bottom + CHORDS}`, role: "img", "aria-label": "Piano roll" });
+    const x = (beat) => LEFT + ((Math.min(Math.max(beat, row.start), row.end) - row.start) * (WIDTH - LEFT - 1)) / beats;
+    const y = (pitch) => TOP + (highest - pitch) * step;
+    const shows = (start, end) => start < row.end && end > row.start;
+    for (const { side, start, end, label, device } of data.turns.filter((turn) => shows(turn.start, turn.end))) {
+      add(svg, "rect", { class: `turn ${side}`, x: x(start), y: TOP, width: x(end) - x(start), height: bottom - TOP });
+      add(svg, "text", { class: `small ${side}`, x: x(start) + 22, y: TOP - 4 }, device ? `${label}: ${device}` : label);
+    }
+    let before = null, tones = "";
+    for (const [start, symbol, , , classes, end] of spans(data).filter((span) => shows(span[0], span[5]))) {
+      const crowded = symbol.length * 8 > x(end) - x(start) ? "small" : "";
+      if (symbol !== before) add(svg, "text", { class: crowded, x: x(start) + 2, y: bottom + 15 }, symbol);
+      before = symbol;
+      for (let pitch = lowest; pitch <= highest; pitch++)
+        if (classes.includes(pitch % 12)) tones += `M${x(start)} ${y(pitch)}H${x(end)}v${step}H${x(start)}z`;
+    }
+    add(svg, "path", { class: "tones", d: tones });
+    data.barlines.forEach((beat, bar) => {
+      if (beat < row.start || beat > row.end) return;
+      add(svg, "path", { class: "barline", d: `M${x(beat)} ${TOP}V${bottom}` });
+      if (beat === row.start || (beat < row.end && data.turns.some((turn) => turn.start === beat)))
+        add(svg, "text", { class: "small", x: x(beat), y: TOP - 4 }, bar + 1);
+    });
+    for (let pitch = Math.ceil(lowest / 12) * 12; pitch <= highest; pitch += 12)
+      add(svg, "text", { class: "small", x: 0, y: y(pitch) + step }, nameOf(pitch));
+    for (const side of ["player", "miles"]) {
+      const motif = new Set(data.turns.flatMap((turn) => turn.motifs?.[side] ?? []).map((note) => `${note[0]} ${note[2]}`));
+      for (const [onset, length, pitch, velocity] of data.notes[side].filter((n) => shows(n[0], n[0] + n[1]))) {
+        const note = add(svg, "rect", {
+          class: `key ${side}${motif.has(`${onset} ${pitch}`) ? " motif" : ""}`,
+          x: x(onset), y: y(pitch), width: Math.max(x(onset + length) - x(onset) - 0.5, 2), height: step, rx: 1.5,
+          "fill-opacity": Math.min(0.4 + velocity / 170, 1),
+        });
+        add(note, "title", {}, `${nameOf(pitch)}, velocity ${velocity}`);
+      }
+    }
+    const cursor = add(svg, "path", { class: "cursor" });
+    return {
+      svg,
+      beatAt: (share) => row.start + Math.max((share * WIDTH - LEFT) / (WIDTH - LEFT), 0) * beats,
+      show: (beat) => cursor.setAttribute("d", beat >= row.start && beat < row.end ? `M${x(beat)} ${TOP}V${bottom}` : ""),
+    };
+  }
+
+  function setUp(figure) {
+    if (figure.dataset.ready) return;
+    figure.dataset.ready = "yes";
+    const data = JSON.parse(figure.querySelector("script").textContent);
+    const time = clock(data.tempos), button = figure.querySelector(".play"), roll = figure.querySelector(".roll");
+    const pitches = [...data.notes.player, ...data.notes.miles].map((note) => note[2]);
+    const lowest = Math.max(pitches.reduce((a, b) => Math.min(a, b), 61) - 1, 0);
+    const highest = pitches.reduce((a, b) => Math.max(a, b), 76) + 1;
+    const rows = rowsOf(data), beats = rows.reduce((most, row) => Math.max(most, row.end - row.start), 0);
+    const drawn = roll ? rows.map((row) => drawRow(roll, data, row, beats, lowest, highest)) : [];
+    const tell = (name) => figure.dispatchEvent(new CustomEvent(name, { bubbles: true }));
+    const show = (beat) => drawn.forEach((row) => row.show(beat));
+    const press = (down) => {
+      button.setAttribute("aria-pressed", down);
+      button.textContent = down ? "Stop" : "Play";
+    };
+    let gains = {};
+    const mix = () => figure.querySelectorAll("[data-part]").forEach((box) => {
+      if (box.dataset.part in gains) gains[box.dataset.part].gain.value = Number(box.checked);
+    });
+    const play = (beat) => {
+      const notes = score(data);
+      const from = beat ? time.seconds(beat) : Math.max(Math.min(notes[0]?.[0] ?? 0, 0), time.seconds(-4));
+      gains = Sound.play(notes, from, time.seconds(data.barlines.at(-1)) + 1, {
+        onTime: (seconds) => show(time.beat(seconds)),
+        onStop: () => (press(false), show(-1)),
+        onEnd: () => tell("picture-end"),
+      });
+      mix();
+      press(true);
+      tell("picture-play");
+    };
+    figure.addEventListener("change", mix);
+    button.addEventListener("click", () => (button.getAttribute("aria-pressed") === "true" ? Sound.stop() : play(0)));
+    for (const row of drawn)
+      row.svg.addEventListener("click", (event) => {
+        const box = row.svg.getBoundingClientRect(), beat = row.beatAt((event.clientX - box.left) / box.width);
+        play(data.barlines.slice(0, -1).findLast((barline) => barline <= beat));
+      });
+  }
+
+  // A picture inside a closed <details> waits until that opens, so a report on many takes loads at once.
+  const setUpOpen = () => document.querySelectorAll("figure.picture").forEach((figure) => {
+    if (!figure.closest("details:not([open])")) setUp(figure);
+  });
+  document.addEventListener("toggle", setUpOpen, true);
+  setUpOpen();
+  return { score, setUp };
+})();
