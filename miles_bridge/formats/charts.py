@@ -1,0 +1,259 @@
+"""Opening a chart: a MusicXML file, an iReal Pro link or playlist, a typed chart or a bundled tune."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.chart_titles import best_title, nearest
+from miles_bridge.formats.musicxml import read_musicxml
+from miles_bridge.music.chart import Chart, Key
+from miles_bridge.music.chord_key import key_name, likely_key, parse_key
+from miles_bridge.music.form import unroll
+from miles_bridge.music.form_bars import Played, played
+from miles_bridge.music.form_chorus import chorus_order, picked_order
+from miles_bridge.music.form_marks import MAX_WORDS_LENGTH, Sheet
+from miles_bridge.music.form_style import feel_and_style, usual_tempo_bpm
+from miles_bridge.music.transpose import transposed
+
+DEFAULT_TUNE = "blues"
+MAX_FILE_BYTES = 8_000_000
+MAX_TRANSPOSE = 24
+SUFFIXES = (".musicxml", ".xml", ".mxl", ".txt", ".html", ".htm")
+"""For file dialogs. A file's content decides how it is read."""
+
+_LINK = re.compile(r"irealb(?:ook)?://", re.IGNORECASE)
+_OTHER_PROGRAMS = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".pdf", ".mid", ".midi", ".png", ".jpg")
+_WORD_PROCESSORS = (".rtf", ".doc", ".docx", ".odt", ".pages")
+_TEMPOS_BPM = (20, 999)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A chart, and where on the page its bars stand."""
+
+    chart: Chart
+    numbers: tuple[int, ...]
+    """The written number of each of its bars."""
+    left_out: tuple[int, ...]
+    """The written bars that it does not play."""
+
+
+def load_chart(
+    source: str, *, song: str | None = None, bars: str | None = None, transpose: int = 0, key: str | None = None
+) -> Chart:
+    """The solo chorus of a file, an iReal link or a bundled tune. `bars` is a range of written bars, such as "5-36"."""
+    return read_chart(source, song=song, bars=bars, transpose=transpose, key=key).chart
+
+
+def read_chart(
+    source: str,
+    *,
+    song: str | None = None,
+    bars: str | None = None,
+    transpose: int = 0,
+    key: str | None = None,
+    with_melody: bool = True,
+) -> Reading:
+    """As `load_chart`. Without the melody, music21 is never imported."""
+    picked = None if bars is None else _bar_range(bars)
+    if abs(transpose) > MAX_TRANSPOSE:
+        raise MilesError(f"--transpose takes -{MAX_TRANSPOSE} to {MAX_TRANSPOSE} semitones, not {transpose}")
+    if key is not None and transpose:
+        raise MilesError("give --key or --transpose, not both")
+    with _naming(source):
+        sheet = _sheet(source, song, with_melody)
+        reading = reading_of(sheet, picked)
+        chart = reading.chart
+        if key is not None:
+            chart, transpose = _towards(chart, key, stated=any(bar.key for bar in sheet.bars))
+        return replace(reading, chart=transposed(chart, transpose))
+
+
+def load_piece(source: str, *, song: str | None = None) -> Chart:
+    """Every bar in the order played, with its notes. A pickup is filled up to a whole first bar."""
+    with _naming(source):
+        sheet = _sheet(source, song, with_melody=True)
+        _require_chords(sheet)
+        form = unroll(sheet)
+        return _chart(sheet, played(sheet, form, form.order, with_pickup=True), 0)
+
+
+def reading_of(sheet: Sheet, picked: tuple[int, int] | None = None) -> Reading:
+    """The chorus of a sheet, or the range of its bars that was picked."""
+    _require_chords(sheet)
+    form = unroll(sheet)
+    order = picked_order(sheet, form, *picked) if picked else chorus_order(sheet, form)
+    chorus = played(sheet, form, order)
+    if all(change.chord.root is None for bar in chorus.bars for change in bar.chords):
+        raise MilesError(f"bars {chorus.numbers[0]}-{chorus.numbers[-1]} have no chords; pick others with --bars")
+    heard = {sheet.bars[index].number for index in order if index} | set(chorus.numbers)
+    left_out = dict.fromkeys(bar.number for bar in sheet.bars if bar.number not in heard)
+    return Reading(_chart(sheet, chorus, order[0]), chorus.numbers, tuple(left_out))
+
+
+def bundled_tunes() -> dict[str, str]:
+    """Each tune's name and title."""
+    tunes = {}
+    for name, path in _bundled_files().items():
+        title = re.search("<work-title>(.*?)</work-title>", path.read_text(encoding="utf-8"))
+        tunes[name] = html.unescape(title[1]) if title else name
+    return tunes
+
+
+def song_titles(source: str) -> list[str]:
+    """The titles in a playlist, or the one title of any other chart."""
+    with _naming(source):
+        content = _content(source)
+        if isinstance(content, str) and _LINK.search(content):
+            from miles_bridge.formats.ireal_link import songs_in
+
+            return [_plain(song.title) for song in songs_in(content)]
+        return [_sheet(source, None, with_melody=False).title]
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except MilesError as error:
+        raise MilesError(_plain(f"{'iReal link' if _is_link(source) else source[:200]}: {error}", 1000)) from error
+
+
+def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
+    """One line, without the control characters that could drive a terminal."""
+    return "".join(filter(str.isprintable, " ".join(text.split())[:limit]))
+
+
+def _is_link(source: str) -> bool:
+    return _LINK.match(source.lstrip(" \n\"'<")) is not None
+
+
+def _bundled_files() -> dict[str, Path]:
+    package = Path(__file__).parent.parent
+    folder = package / "leadsheets" if (package / "leadsheets").is_dir() else package.parent / "leadsheets"
+    return {path.stem: path for path in sorted(folder.glob("*.musicxml"), key=lambda path: path.stem)}
+
+
+def _path(source: str) -> Path:
+    """A file of that name, else a bundled tune by name or title."""
+    path, files = Path(source), _bundled_files()
+    try:
+        path = path.expanduser()
+        if path.exists() and not (path.is_dir() and source in files):
+            return path
+    except (OSError, ValueError, RuntimeError) as error:
+        raise MilesError("that is not the name of a file or a bundled tune") from error
+    if source in files:
+        return files[source]
+    if path.suffix.lower() in SUFFIXES or len(path.parts) > 1:
+        raise MilesError("no such file")
+    tunes = bundled_tunes()
+    names = [*tunes, *tunes]
+    if (index := best_title(source, [*tunes, *tunes.values()], partly=False)) is not None:
+        return files[names[index]]
+    raise MilesError(f"no such file or bundled tune{nearest(source, list(tunes))} ('miles tunes' lists the tunes)")
+
+
+def _content(source: str) -> str | bytes:
+    """Bytes for MusicXML, which names its own encoding, and text for the rest."""
+    if _is_link(source):
+        return source
+    path = _path(source)
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_PROGRAMS + _WORD_PROCESSORS:
+        remedy = "export the chart as MusicXML" if suffix in _OTHER_PROGRAMS else "save the chart as plain text"
+        raise MilesError(f"MILES does not read {suffix} files; {remedy}")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise MilesError("it is a folder, not a chart" if path.is_dir() else str(error.strerror)) from error
+    if len(data) > MAX_FILE_BYTES:
+        raise MilesError(f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+    if not data.strip():
+        raise MilesError("the file is empty")
+    if suffix in SUFFIXES[:3] or data.startswith(b"PK\x03\x04") or b"<score-" in data[:4096]:
+        return data
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MilesError(f"line {line} is not Unicode text; save the file as UTF-8") from error
+
+
+def _sheet(source: str, song: str | None, with_melody: bool) -> Sheet:
+    content = _content(source)
+    if isinstance(content, bytes):
+        sheet = read_musicxml(content, with_melody=with_melody)
+    elif _LINK.search(content):
+        from miles_bridge.formats.ireal import read_song
+        from miles_bridge.formats.ireal_link import pick_song, songs_in
+
+        sheet, song = read_song(pick_song(songs_in(content), song)), None
+    else:
+        from miles_bridge.formats.text_chart import read_text_chart
+
+        sheet = read_text_chart(content)
+    sheet.title = _plain(sheet.title) or ("Untitled" if _is_link(source) else _plain(Path(source).stem))
+    if song is not None and best_title(song, [sheet.title]) is None:
+        raise MilesError(f"it holds only {sheet.title!r}, not {song!r}")
+    return sheet
+
+
+def _require_chords(sheet: Sheet) -> None:
+    if not any(change.chord.root is not None for bar in sheet.bars for change in bar.chords):
+        raise MilesError("it has no chord symbols, and MILES needs changes to play over")
+
+
+def _bar_range(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,6})\s*(?:[-–—:]|\.\.)\s*(\d{1,6})\s*", text)
+    if match is None or int(match[1]) > int(match[2]):
+        raise MilesError(f"--bars takes a first and a last bar, such as 5-36, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _chart(sheet: Sheet, music: Played, first: int) -> Chart:
+    """Tempo, key and feel are those in force at written bar `first`, or else the first that are given."""
+    outwards = sheet.bars[first::-1] + sheet.bars[first + 1 :]
+    words = [text for bar in sheet.bars[first + 1 :: -1] for text in bar.words] + [sheet.style_words]
+    feel, style = feel_and_style(words, music.bars[0].meter)
+    marked = next((bar for bar in outwards if bar.tempo_bpm), None)
+    tempo_bpm = marked.tempo_bpm if marked else None
+    if marked and tempo_bpm and not _TEMPOS_BPM[0] <= tempo_bpm <= _TEMPOS_BPM[1]:
+        sheet.guess(marked, f"a tempo of {tempo_bpm:g} cannot be played, so it is passed over")
+        tempo_bpm = None
+    key = next((bar.key for bar in outwards if bar.key), None)
+    if key is None or (sheet.key_is_signature and key.tonic == 0):
+        key = likely_key(music.bars)
+    elif sheet.key_is_signature:
+        key = likely_key(music.bars, (key, Key((key.tonic + 9) % 12, minor=True)))
+    return Chart(
+        title=sheet.title,
+        bars=tuple(replace(bar, section=_plain(bar.section)) for bar in music.bars),
+        key=key,
+        tempo_bpm=round(tempo_bpm, 2) if tempo_bpm else usual_tempo_bpm(words),
+        feel=feel,
+        style=style,
+        composer=_plain(sheet.composer),
+        melody=music.melody,
+        guesses=tuple(_plain(guess, 400) for guess in dict.fromkeys(sheet.guesses)),
+    )
+
+
+def _towards(chart: Chart, name: str, stated: bool) -> tuple[Chart, int]:
+    """The chart, with a guess if its own key was one, and the shortest way to the named key in semitones."""
+    assert chart.key is not None
+    wanted = parse_key(name, chart.key.minor)
+    if wanted.minor != chart.key.minor:
+        raise MilesError(f"it is in {key_name(chart.key)}, which cannot be transposed to {key_name(wanted)}")
+    if not stated:
+        guess = f"Bar 1: no key is given, so the chart is moved from {key_name(chart.key)}, which its chords suggest."
+        chart = replace(chart, guesses=(*chart.guesses, guess))
+    return chart, (wanted.tonic - chart.key.tonic + 5) % 12 - 5

@@ -1,0 +1,169 @@
+"""One MusicXML <harmony> as a chord, from its kind, the text that it prints and its degrees."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from xml.etree.ElementTree import Element
+
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.musicxml_file import number_in
+from miles_bridge.music.chord import NO_CHORD, Chord
+from miles_bridge.music.chord_grammar import LETTERS, MAX_SYMBOL_LENGTH, chord_of, parse_chord, plain_signs
+from miles_bridge.music.chord_steps import Step, Steps, added, altered, read_steps, spelled_steps, without
+from miles_bridge.music.transpose import note_name
+
+Guess = Callable[[str], None]
+
+KIND_SUFFIXES = {
+    "major": "",
+    "minor": "m",
+    "augmented": "aug",
+    "diminished": "dim",
+    "dominant": "7",
+    "major-seventh": "maj7",
+    "minor-seventh": "m7",
+    "diminished-seventh": "dim7",
+    "augmented-seventh": "7#5",
+    "half-diminished": "m7b5",
+    "major-minor": "m(maj7)",
+    "major-sixth": "6",
+    "minor-sixth": "m6",
+    "dominant-ninth": "9",
+    "major-ninth": "maj9",
+    "minor-ninth": "m9",
+    "dominant-11th": "11",
+    "major-11th": "maj11",
+    "minor-11th": "m11",
+    "dominant-13th": "13",
+    "major-13th": "maj13",
+    "minor-13th": "m13",
+    "suspended-second": "sus2",
+    "suspended-fourth": "sus4",
+    "power": "5",
+    "pedal": "no3no5",
+    # These are built on the written root, as their enharmonic jazz chords.
+    "neapolitan": "",
+    "italian": "7no5",
+    "french": "7b5",
+    "german": "7",
+    "tristan": "m7b5",
+    # Not in the standard, but music21 and Sibelius write them.
+    "dominant-seventh": "7",
+    "half-diminished-seventh": "m7b5",
+    "minor-major-seventh": "m(maj7)",
+    "minor-major-ninth": "m(maj9)",
+    "augmented-major-seventh": "maj7#5",
+    "augmented-ninth": "9#5",
+    "augmented-dominant-ninth": "9#5",
+    "half-diminished-ninth": "m9b5",
+    "seventh-flat-five": "7b5",
+    "suspended-fourth-seventh": "7sus4",
+}
+_ALTERABLE = spelled_steps("3 5 9 11 13")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii")
+_DEGREE_FIFTHS = {False: (0, 2, 4, -1, 1, 3, 5), True: (3, 5, 0, 2, 4, -1, 1)}
+"""Each degree of a major and a minor key, in fifths above the major tonic of its signature."""
+
+
+def read_harmony(harmony: Element, fifths: int, minor: bool, guess: Guess) -> Chord | None:
+    """The chord as written, or None if the one before goes on. The key signature places numerals."""
+    kinds = harmony.findall("kind") or [Element("kind")]
+    kind = next((kind for kind in kinds if (kind.text or "").strip()), kinds[0])
+    name, text = (kind.text or "").strip().lower(), plain_signs(kind.get("text", "")[:MAX_SYMBOL_LENGTH])
+    if name == "none":
+        return _from_text_alone(harmony, text, guess)
+    root = _note(harmony, "root") or _numeral_root(harmony, fifths, minor)
+    steps = _kind_steps(root, name, text, kind.get("use-symbols") == "yes", guess)
+    if name == "other" and not text:
+        if harmony.find("degree") is None:
+            guess(f"the chord on {root} has no kind, so it is read as major")
+        elif any(number_in(degree, "degree-value") in (3, 5) for degree in harmony.iterfind("degree")):
+            steps = spelled_steps("1")
+    for degree in harmony.iterfind("degree"):
+        steps = _with_degree(steps, degree, guess)
+    if not steps:
+        raise MilesError(f"the chord on {root} has no notes left")
+    chord = chord_of(root, steps, _note(harmony, "bass"))
+    if len(harmony.findall("root")) > 1:
+        guess(f"only {chord.symbol} is read of two chords stacked as one")
+    return chord
+
+
+def _note(harmony: Element, tag: str) -> str:
+    letter = (harmony.findtext(f"{tag}/{tag}-step") or "").strip().upper()
+    if not letter:
+        return ""
+    alter = number_in(harmony, f"{tag}/{tag}-alter")
+    if letter not in LETTERS or alter not in (-2, -1, 0, 1, 2):
+        raise MilesError(f"unknown chord {tag} {letter[:20]!r}" + (f" altered by {alter:g}" if alter else ""))
+    return letter + "#" * int(alter) + "b" * -int(alter)
+
+
+def _numeral_root(harmony: Element, fifths: int, minor: bool) -> str:
+    degree, alter = number_in(harmony, "numeral/numeral-root"), number_in(harmony, "numeral/numeral-alter")
+    function = re.fullmatch(r"([b#]?)([iv]+)", plain_signs(harmony.findtext("function") or "").lower())
+    if function and function[2] in _ROMAN:
+        degree, alter = _ROMAN.index(function[2]) + 1, {"b": -1, "": 0, "#": 1}[function[1]]
+    if degree not in range(1, 8):
+        raise MilesError("a chord has no root")
+    if (key := harmony.find("numeral/numeral-key")) is not None:
+        mode = key.findtext("numeral-mode", "").strip()
+        fifths, minor = int(number_in(key, "numeral-fifths")), "minor" in mode
+        alter += (mode, degree) in (("harmonic minor", 7), ("melodic minor", 6), ("melodic minor", 7))
+    return note_name(fifths + _DEGREE_FIFTHS[minor][int(degree) - 1] + 7 * int(alter))
+
+
+def _from_text_alone(harmony: Element, text: str, guess: Guess) -> Chord | None:
+    """MuseScore gives the kind "none" to any symbol that it does not understand."""
+    if text in ("%", "/"):
+        return None
+    if not text or re.match(r"\(?n\.? ?c\b", text, re.IGNORECASE):
+        return NO_CHORD
+    shown = harmony.find("root/root-step[@text='']") is None
+    with suppress(MilesError):
+        return parse_chord((_note(harmony, "root") if shown else "") + text.removeprefix("(").removesuffix(")"))
+    if re.match(r"\(?[A-H][b#]?(?![a-z]{4})", text):
+        raise MilesError(f"unknown chord {text!r}")
+    guess(f"{text!r} stands among the chords, and is read as no chord")
+    return NO_CHORD
+
+
+def _kind_steps(root: str, name: str, text: str, after_symbol: bool, guess: Guess) -> Steps:
+    """The printed text counts where it says more than the kind, as "7alt" does of "dominant"."""
+    printed = read_steps(text)
+    if name not in KIND_SUFFIXES:
+        if printed is None or (name not in ("", "other") and not text):
+            raise MilesError(f"unknown chord {root + text!r}" if text else f"unknown chord kind {name[:40]!r}")
+        return printed
+    steps = read_steps(KIND_SUFFIXES[name])
+    assert steps is not None
+    if printed is None:
+        if re.search(r"\d", text):
+            guess(f"{root + text!r} is read by its kind, as {chord_of(root, steps).symbol}")
+        return steps
+    says_more = text and steps - _ALTERABLE <= printed and not printed <= steps
+    return printed if says_more and not (after_symbol and name == "major") else steps
+
+
+def _with_degree(steps: Steps, element: Element, guess: Guess) -> Steps:
+    degree, alter = int(number_in(element, "degree-value")), int(number_in(element, "degree-alter"))
+    action = element.findtext("degree-type", "add").strip()
+    degree = degree - 7 if degree in (8, 10, 12, 14) else degree
+    if not 1 <= degree <= 13 or abs(alter) > 1 or action not in ("add", "alter", "subtract"):
+        raise MilesError(f"unknown chord degree: {action[:20]} {degree}, altered by {alter}")
+    if action == "subtract":
+        return without(steps, degree)
+    present = next((step for step in sorted(steps) if step.degree == degree), None)
+    if action == "alter" and present and degree in (3, 7):
+        return steps - {present} | {Step(degree, min(max(present.alter + alter, -1), 0))}
+    if degree == 7 and not alter and Step(7, -2) in steps:
+        guess("a seventh added to a diminished seventh chord is read as the major seventh")
+        alter = 1
+    step = Step(degree, alter)
+    if degree == 7:
+        return added(steps, step)
+    if alter and degree != 3:
+        return altered(steps, step)
+    return steps if any(known.semitones == step.semitones for known in steps) else steps | {step}

@@ -1,0 +1,104 @@
+"""MusicXML barlines, directions and sounds as marks on a written bar."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from xml.etree.ElementTree import Element
+
+from miles_bridge.formats.musicxml_part import Measure, Placed
+from miles_bridge.music.form_marks import MAX_WORDS_LENGTH, Jump, WrittenBar, ending_numbers
+
+_UNIT_BEATS = {"whole": 4.0, "half": 2.0, "quarter": 1.0, "eighth": 0.5, "16th": 0.25}
+_NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?")
+_TEMPO_WORDS = re.compile(r"(?:[♩q\ueca5\ue1d5]|^) ?= ?(?:ca?\.? ?)?(\d{2,3})\b|\b(\d{2,3}) ?bpm", re.IGNORECASE)
+
+
+def _number(text: str | None) -> float:
+    match = _NUMBER.search(text or "")
+    return float(match[0]) if match else 0.0
+
+
+def words_of(direction: Element) -> str:
+    """Programs split one phrase into several <words> where its font changes."""
+    return "".join(words.text or "" for words in direction.iterfind("direction-type/words")).strip()[:MAX_WORDS_LENGTH]
+
+
+def mark_bar(measure: Measure, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
+    """A sign on a barline may belong to the bar on its other side."""
+    for barline in measure.element.iterfind("barline"):
+        _barline(barline, before, bar, after)
+    for placed in measure.placed:
+        if placed.element.tag == "direction":
+            _direction(placed, measure, bar, after)
+    for sound in (sound for placed in measure.placed for sound in placed.element.iter("sound")):
+        _sound(sound, bar)
+
+
+def _barline(barline: Element, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
+    left = barline.get("location") == "left"
+    ended, begun = (before, bar) if left else (bar, after)
+    style = barline.findtext("bar-style", "").strip()
+    ended.double |= style == "light-light"
+    ended.final |= style == "light-heavy"
+    for repeat in barline.iterfind("repeat"):
+        if repeat.get("direction") == "forward":
+            (begun if barline.get("location") == "right" else bar).opens = True
+        else:
+            ended.closes = True
+            ended.times = min(int(_number(repeat.get("times"))), 9999) or ended.times
+    for ending in barline.iterfind("ending"):
+        if ending.get("type") == "start":
+            numbers, printed = ending_numbers(ending.get("number", "")), ending_numbers(ending.text or "")
+            bar.ending = max(numbers, printed, key=len) or (1,)
+        else:
+            bar.ending_stops = True
+    begun.segno |= barline.find("segno") is not None or "segno" in barline.attrib
+    if barline.find("coda") is not None or "coda" in barline.attrib:
+        bar.coda, bar.to_coda = bar.coda or left, bar.to_coda or not left
+
+
+def _direction(placed: Placed, measure: Measure, bar: WrittenBar, after: WrittenBar) -> None:
+    direction = placed.element
+    words = words_of(direction)
+    if direction.find("direction-type/coda") is not None and re.search(r"\b(?:to|al)$", words, re.IGNORECASE):
+        words += " coda"
+    for line in words.splitlines():
+        bar.read_words(line)
+    if tempo := _TEMPO_WORDS.search(words):
+        bar.tempo_bpm = bar.tempo_bpm or float(tempo[1] or tempo[2])
+    names_a_sign = re.search(r"\b(?:to|al)\b|d\. ?[cs]", words, re.IGNORECASE)
+    for mark in direction.iterfind("direction-type/*"):
+        name = (mark.text or "").strip() if mark.tag == "symbol" else mark.tag
+        if name == "rehearsal":
+            text = " ".join((mark.text or "")[:MAX_WORDS_LENGTH].split())
+            bar.section = bar.section or text
+            bar.coda |= text.lower() == "coda"
+        elif name == "segno" and not names_a_sign:
+            (after if measure.beats and placed.beat >= measure.beats else bar).segno = True
+        elif name == "coda" and not names_a_sign and direction.find("sound[@tocoda]") is None:
+            width = _number(measure.element.get("width"))
+            x = mark.get("default-x", "")
+            late = placed.beat >= bar.beats / 2 or (width and "-" not in x and _number(x) > width / 2)
+            if late and direction.find("sound[@coda]") is None:
+                bar.to_coda = True
+            else:
+                bar.coda = True
+        elif name == "metronome" and (unit := _UNIT_BEATS.get(mark.findtext("beat-unit", "").strip())):
+            dotted = 1.5 if mark.find("beat-unit-dot") is not None else 1.0
+            bar.tempo_bpm = bar.tempo_bpm or _number(mark.findtext("per-minute")) * unit * dotted or None
+
+
+def _sound(sound: Element, bar: WrittenBar) -> None:
+    bar.tempo_bpm = bar.tempo_bpm or _number(sound.get("tempo")) or None
+    bar.segno |= "segno" in sound.attrib and not bar.jump
+    bar.coda |= "coda" in sound.attrib
+    bar.to_coda |= "tocoda" in sound.attrib
+    bar.fine |= sound.get("fine", "no") != "no"
+    bar.opens |= sound.get("forward-repeat") == "yes"
+    if "dalsegno" in sound.attrib:
+        bar.jump = replace(bar.jump or Jump(True), to_segno=True)
+    elif sound.get("dacapo") == "yes":
+        bar.jump = bar.jump or Jump(False)
+    if (swing := sound.find("swing")) is not None:
+        bar.words.append("swing" if swing.find("straight") is None else "straight")

@@ -1,0 +1,94 @@
+"""From written bars, in an order of play, to the bars and melody of a chart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from math import isclose
+
+from miles_bridge.music.chart import Bar, Change
+from miles_bridge.music.chord import NO_CHORD
+from miles_bridge.music.form import Form
+from miles_bridge.music.form_marks import Sheet, WrittenBar
+from miles_bridge.music.notes import Note, shifted
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    bars: tuple[Bar, ...]
+    numbers: tuple[int, ...]
+    """The written number of each bar."""
+    melody: tuple[Note, ...]
+
+
+def played(sheet: Sheet, form: Form, order: list[int], *, with_pickup: bool = False) -> Played:
+    written = _spelled_out(sheet, form)
+    bars = _whole_bars(sheet, [written[index] for index in order], written[0], with_pickup)
+    melody: list[Note] = []
+    downbeat = 0.0
+    for bar in bars:
+        notes = list(shifted((note for note in bar.notes if note.onset_beats < bar.beats), downbeat))
+        held = melody and notes and melody[-1].pitch == notes[0].pitch
+        if bar.tied_in and held and melody[-1].end_beats > notes[0].onset_beats - 0.01:
+            melody[-1] = melody[-1].spanning(melody[-1].onset_beats, notes.pop(0).end_beats)
+        melody += notes
+        downbeat += bar.beats
+    return Played(
+        tuple(Bar(_without_echoes(bar.chords), bar.meter, bar.section) for bar in bars),
+        tuple(bar.number for bar in bars),
+        tuple(melody),
+    )
+
+
+def _without_echoes(changes: list[Change]) -> tuple[Change, ...]:
+    return tuple(change for i, change in enumerate(changes) if not i or change.chord != changes[i - 1].chord)
+
+
+def _spelled_out(sheet: Sheet, form: Form) -> list[WrittenBar]:
+    """The bars with repeat signs filled in, and the chord that carries on written on each first beat."""
+    before = {route.coda: route.leave for _, route in form.taken}
+    for repeat in form.repeats:
+        before |= {ending.first: repeat.endings[0].first - 1 for ending in repeat.endings + repeat.detached}
+
+    def back(index: int, count: int) -> WrittenBar | None:
+        for _ in range(count):
+            earlier = before.get(index)
+            index = index - 1 if earlier is None or earlier >= index else earlier
+        return bars[index] if index >= 0 else None
+
+    bars: list[WrittenBar] = []
+    for index, bar in enumerate(sheet.bars):
+        chords = bar.chords
+        if bar.copies and (model := back(index, bar.copies)):
+            chords = chords or [change for change in model.chords if change.beat < bar.beats]
+            bar = bar if bar.notes else replace(bar, notes=model.notes)
+        elif bar.copies and not chords:
+            sheet.guess(bar, "this bar-repeat sign has nothing to repeat")
+        if not chords or chords[0].beat > 0:
+            previous = back(index, 1)
+            chords = [Change(0.0, previous.chords[-1].chord if previous else NO_CHORD), *chords]
+        bars.append(replace(bar, chords=chords))
+    return bars
+
+
+def _later(bar: WrittenBar, beats: float) -> tuple[list[Change], list[Note]]:
+    return [Change(change.beat + beats, change.chord) for change in bar.chords], list(shifted(bar.notes, beats))
+
+
+def _whole_bars(sheet: Sheet, bars: list[WrittenBar], opening: WrittenBar, with_pickup: bool) -> list[WrittenBar]:
+    """Join the halves of a bar that a sign splits, and drop or fill up a pickup."""
+    whole: list[WrittenBar] = []
+    for bar in bars:
+        last = whole[-1] if whole else None
+        if last and last.short_beats and bar.short_beats and isclose(last.short_beats + bar.short_beats, last.beats):
+            chords, notes = _later(bar, last.short_beats)
+            chords = chords[1:] if bar is opening and chords[0].chord == NO_CHORD else chords
+            whole[-1] = replace(last, chords=last.chords + chords, notes=last.notes + notes, short_beats=None)
+        elif bar is not opening or not bar.short_beats or len(bars) == 1:
+            whole.append(bar)
+        elif with_pickup and not whole:
+            chords, notes = _later(bar, bar.beats - bar.short_beats)
+            whole.append(replace(bar, chords=[Change(0.0, NO_CHORD), *chords], notes=notes, short_beats=None))
+    for bar in whole[:-1]:
+        if bar.short_beats:
+            sheet.guess(bar, f"its notes fill only {bar.short_beats:g} of {bar.beats:g} beats; it is played in full")
+    return whole or bars[:1]

@@ -1,0 +1,156 @@
+"""A chart as it stands on the page, in any format: bars, signs and words, before a repeat is taken."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from miles_bridge.errors import MilesError
+from miles_bridge.music.chart import Change, Key
+from miles_bridge.music.notes import Note
+
+MAX_BARS = 2000
+MAX_CHORDS_IN_BAR = 32
+MAX_WORDS_LENGTH = 200
+
+_JUMP = re.compile(r"\b(?:d\.? ?([cs])\b|da (c)apo|dal (s)egno)")
+_TO_CODA = re.compile(r"^\W*(?:(?:last (?:time|x),? )?(?:to|al) (?:the )?(?:coda|𝄌|⊕))")
+_TIMES = re.compile(r"^\W*(?:(?:play|repeat) )?(?:[x×] ?(\d{1,4})|(\d{1,4}) ?(?:[x×]'?s?|times))(?:\W*$| \()")
+_SECTION = re.compile(r"\W*(intro(?:duction)?|outro|ending|tag|(?:open (?:for )?)?solos|solo (?:changes|form))\W*")
+
+
+@dataclass(frozen=True, slots=True)
+class Jump:
+    """A D.C. or D.S."""
+
+    to_segno: bool
+    until: Literal["", "fine", "coda"] = ""
+    ending: int = 0
+    """The ending to take, as in "D.C. al 2nd ending"."""
+    with_repeats: bool = False
+    last_time: bool = False
+    """Whether it is taken only after the solos."""
+
+
+@dataclass(slots=True)
+class WrittenBar:
+    """A reader fills in what it finds. Beats count from the bar's own start."""
+
+    number: int
+    """As the musician sees it."""
+    meter: tuple[int, int] = (4, 4)
+    chords: list[Change] = field(default_factory=list)
+    copies: int = 0
+    """For a bar-repeat sign, how many bars back its model stands."""
+    short_beats: float | None = None
+    """The length of a bar that holds less than its meter."""
+    entry_beats: float | None = None
+    """Where the melody comes in, if it does."""
+    notes: list[Note] = field(default_factory=list)
+    tied_in: bool = False
+    """Whether the first note is held over from the bar before."""
+    section: str = ""
+    words: list[str] = field(default_factory=list)
+    key: Key | None = None
+    tempo_bpm: float | None = None
+    opens: bool = False
+    closes: bool = False
+    times: int = 0
+    ending: tuple[int, ...] = ()
+    """The numbers of the ending that starts here."""
+    ending_stops: bool = False
+    double: bool = False
+    final: bool = False
+    segno: bool = False
+    coda: bool = False
+    """A coda sign at the start of the bar: the coda itself, or the place to leave for it."""
+    to_coda: bool = False
+    fine: bool = False
+    jump: Jump | None = None
+
+    @property
+    def beats(self) -> float:
+        return self.meter[0] * 4 / self.meter[1]
+
+    @property
+    def ends_section(self) -> bool:
+        return self.double or self.final or self.closes
+
+    def read_words(self, text: str) -> bool:
+        """Take in text that stands on the bar, and say whether it was a direction about the form."""
+        text = " ".join(text[:MAX_WORDS_LENGTH].split())
+        words = text.lower()
+        if jump := _JUMP.search(words):
+            ending = re.search(r"al (\d)(?:st|nd|rd|th)", words)
+            self.jump = Jump(
+                to_segno="s" in jump.groups(),
+                until="coda" if re.search("coda|𝄌|⊕", words) else "fine" if "fine" in words else "",
+                ending=int(ending[1]) if ending else 0,
+                with_repeats=re.search(r"\b(?:with|con|w/) ?rep", words) is not None,
+                last_time=re.search("after (?:the |last )?solo|last (?:time|x)|on cue", words) is not None,
+            )
+        elif _TO_CODA.search(words):
+            self.to_coda = True
+        elif words.strip("().: ") == "fine":
+            self.fine = True
+        elif words.strip("().: 𝄌⊕\ue048") == "coda" or words in ("𝄌", "⊕", "\ue048"):
+            self.coda = True
+        elif words in ("segno", "𝄋", "\ue047"):
+            self.segno = True
+        elif times := _TIMES.search(words):
+            self.times = self.times or int(times[1] or times[2])
+        else:
+            self.words += [text] if text else []
+            return _SECTION.fullmatch(words) is not None
+        return True
+
+    def is_marked(self, pattern: str) -> bool:
+        """Whether the rehearsal mark or some words here are just `pattern`, whatever their case and punctuation."""
+        return any(re.fullmatch(rf"\W*(?:{pattern})\W*", text, re.IGNORECASE) for text in (self.section, *self.words))
+
+
+@dataclass(slots=True)
+class Sheet:
+    title: str = ""
+    composer: str = ""
+    style_words: str = ""
+    bars: list[WrittenBar] = field(default_factory=list)
+    key_is_signature: bool = False
+    """Whether the bars' keys come from signatures that do not say major or minor."""
+    guesses: list[str] = field(default_factory=list)
+
+    def guess(self, bar: WrittenBar, sentence: str) -> None:
+        self.guesses.append(f"Bar {bar.number}: {sentence}.")
+
+    def add(self, bar: WrittenBar) -> None:
+        if len(self.bars) >= MAX_BARS:
+            raise MilesError(f"it has more than {MAX_BARS} bars, which is the limit")
+        self.bars.append(bar)
+
+
+def checked_meter(count: int, unit: int) -> tuple[int, int]:
+    if not 1 <= count <= 64 or unit not in (1, 2, 4, 8, 16, 32):
+        raise MilesError(f"{count}/{unit} is not a meter that MILES can play")
+    return count, unit
+
+
+def ending_numbers(text: str) -> tuple[int, ...]:
+    """The passes that a bracket such as "1, 2" or "1.-3." names."""
+    spans = re.findall(r"(\d{1,2})\.?(?: ?[-–] ?(\d{1,2}))?", text[:MAX_WORDS_LENGTH])
+    return tuple(sorted({n for first, last in spans for n in range(int(first), int(last or first) + 1)}))
+
+
+def cell_beats(cells: list[int], cell_count: int, meter: tuple[int, int]) -> list[float]:
+    """The beats of chords that stand in some of a bar's equal cells: whole beats, with earlier chords the longer."""
+    if len(cells) > MAX_CHORDS_IN_BAR:
+        raise MilesError(f"more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
+    pulse_beats = min(1.0, 4 / meter[1])
+    pulses = round(meter[0] * 4 / meter[1] / pulse_beats)
+    if len(cells) > pulses:
+        return [cell * pulses * pulse_beats / cell_count for cell in cells]
+    starts: list[int] = []
+    for index, cell in enumerate(cells):
+        earliest = starts[-1] + 1 if starts else 0
+        starts.append(min(max(-(-cell * pulses // cell_count), earliest), pulses - len(cells) + index))
+    return [start * pulse_beats for start in starts]

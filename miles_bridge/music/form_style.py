@@ -1,0 +1,48 @@
+"""What words such as "Medium Swing" or "Bossa" say about feel, style and tempo."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from miles_bridge.music.chart import Style
+from miles_bridge.music.swing import Feel
+
+_LATIN = (
+    r"bossa|samba|latin|afro|afox[eé]|bai[aã]o|bolero|calypso|cha[- ]?cha|mambo|r[h]?umba|salsa|tango|beguine|choro"
+)
+_EVEN = r"straight|even(?= ?(?:8|16|eighth|sixteenth|$))|funk|rock|pop|fusion|soul|reggae|disco|boogaloo|country|folk"
+_SWUNG = r"swing|swung|shuffle|bebop|bop|ballad|waltz"
+_FEEL = re.compile(rf"\b(?:(?P<latin>{_LATIN})|(?P<even>{_EVEN})|{_SWUNG})(?![a-z])")
+_TEMPOS_BPM = {
+    "ballad": 60,
+    "medium slow": 100,
+    "slow": 80,
+    "medium up": 160,
+    "up tempo": 240,
+    "fast": 220,
+    "samba": 200,
+    "medium": 130,
+}
+
+
+def names_a_style(words: str) -> bool:
+    return _FEEL.search(words.lower()) is not None
+
+
+def feel_and_style(words: Iterable[str], meter: tuple[int, int]) -> tuple[Feel, Style]:
+    """By the first of `words` that names a style; swing if none does."""
+    text = next((text.lower() for text in words if names_a_style(text)), "")
+    kinds = {match.lastgroup for match in _FEEL.finditer(text)}
+    feel: Feel = "straight" if kinds & {"latin", "even"} and "shuffle" not in text else "swing"
+    if meter == (3, 4):
+        return feel, "waltz"
+    return feel, "bossa" if "latin" in kinds else "ballad" if "ballad" in text else "swing"
+
+
+def usual_tempo_bpm(words: Iterable[str]) -> float | None:
+    """For a chart that gives its tempo only in words."""
+    plain = (re.sub(r"[\s-]+", " ", text.lower()) for text in words)
+    return next(
+        (float(bpm) for text in plain for name, bpm in _TEMPOS_BPM.items() if re.search(rf"\b{name}\b", text)), None
+    )

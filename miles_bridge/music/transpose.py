@@ -1,0 +1,62 @@
+"""Moving chords and charts to another key, spelled as a player would write them there."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from statistics import fmean
+
+from miles_bridge.music.chart import Change, Chart, Key
+from miles_bridge.music.chord import Chord
+from miles_bridge.music.chord_grammar import split_symbol
+from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, folded, shifted
+
+_FIFTHS = "FCGDAEB"
+_FLATTEST, _SHARPEST = -6, 10
+"""G flat and A sharp, in fifths above C."""
+_USUAL_ROOT = 0.7
+
+
+def _place(name: str) -> int:
+    """A note's place on the line of fifths, with C at 0."""
+    return _FIFTHS.index(name[0]) - 1 + 7 * (name.count("#") - name.count("b"))
+
+
+def note_name(fifths: int) -> str:
+    """The note so many fifths above C, respelled if it would be C flat, E sharp or worse."""
+    if not _FLATTEST <= fifths <= _SHARPEST:
+        fifths = folded(fifths, _FLATTEST, _SHARPEST)
+    sharps, letter = divmod(fifths + 1, 7)
+    return _FIFTHS[letter] + "#" * sharps + "b" * -sharps
+
+
+def moved_chord(chord: Chord, fifths: int) -> Chord:
+    """The chord moved along the line of fifths, which fixes its spelling as well as its pitch."""
+    parts = split_symbol(chord.symbol)
+    if chord.root is None or parts is None or not fifths:
+        return chord
+    root, suffix, bass = parts
+    symbol = note_name(_place(root) + fifths) + suffix + (f"/{note_name(_place(bass) + fifths)}" if bass else "")
+    up = 7 * fifths
+    tones = tuple((tone + up) % 12 for tone in chord.tones)
+    return Chord(symbol, (chord.root + up) % 12, tones, None if chord.bass is None else (chord.bass + up) % 12)
+
+
+def transposed(chart: Chart, semitones: int) -> Chart:
+    """Chords, key and melody moved up by `semitones`, into the spelling with the fewest accidentals."""
+    if not semitones:
+        return chart
+    symbols = (split_symbol(c.chord.symbol) for bar in chart.bars for c in bar.chords if c.chord.root is not None)
+    centre = fmean([_place(parts[0]) for parts in symbols if parts] or [0])
+    fifths = 7 * semitones % 12
+    fifths = fifths and fifths - 12 * round((centre + fifths - _USUAL_ROOT) / 12)
+    bars = (
+        replace(bar, chords=tuple(Change(c.beat, moved_chord(c.chord, fifths)) for c in bar.chords))
+        for bar in chart.bars
+    )
+    melody = shifted(chart.melody, semitones=semitones)
+    return replace(
+        chart,
+        bars=tuple(bars),
+        key=chart.key and Key((chart.key.tonic + semitones) % 12, chart.key.minor),
+        melody=tuple(replace(note, pitch=folded(note.pitch, LOWEST_KEY, HIGHEST_KEY)) for note in melody),
+    )
