@@ -27,7 +27,7 @@ _Network = TrainableFeedForward | TrainableTransformer
 
 
 def train(solos: Sequence[Solo], held_out: Sequence[Solo]) -> None:
-    """Write both networks' weights, with PyTorch's output for made-up inputs so that tests can check numpy against it."""
+    """Write the weights, and PyTorch's output for made-up inputs so that tests can check numpy against it."""
     torch.manual_seed(0)
     transformer = TrainableTransformer(len(V1.alphabet))
     # The thesis pre-trains on Lakh melodies. The solos in other keys stand in for them.
