@@ -2,32 +2,44 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSocketNotifier, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLabel
+import gc
+from contextlib import suppress
 
-from miles_bridge.engine.feed import Status
-from miles_bridge.engine.panel import Act, Wire
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication
+
+from miles_bridge.engine.panel import Command, Wire
+from miles_bridge.ui.theme import apply_theme, icon
+from miles_bridge.ui.window import Window
+
+
+def connected_window(wire: Wire) -> Window:
+    """A window that follows the session, and closes when the session has gone."""
+
+    def send(command: Command) -> None:
+        with suppress(EOFError, ConnectionError):
+            wire.send(command)
+
+    def read() -> None:
+        try:
+            window.apply(wire.receive())
+        except EOFError:
+            notifier.setEnabled(False)
+            window.close()
+
+    window = Window(send)
+    notifier = QSocketNotifier(wire.fileno(), QSocketNotifier.Type.Read, window)
+    notifier.activated.connect(read)
+    return window
 
 
 def run_window(wire: Wire) -> int:
     """Show the window until it is closed or the session has gone."""
-    app = QApplication.instance() or QApplication(["MILES"])
-    label = QLabel("waiting", alignment=Qt.AlignmentFlag.AlignCenter)
-    label.setWindowTitle("MILES")
-    label.resize(720, 420)
-
-    def read() -> None:
-        try:
-            for update in wire.receive():
-                if isinstance(update, Status):
-                    label.setText(update.state)
-        except EOFError:
-            app.quit()
-
-    notifier = QSocketNotifier(wire.fileno(), QSocketNotifier.Type.Read)
-    notifier.activated.connect(read)
-    space = QShortcut(QKeySequence("Space"), label)
-    space.activated.connect(lambda: wire.send(Act("start" if label.text() == "waiting" else "stop")))
-    label.show()
+    app = QApplication(["MILES"])
+    apply_theme(app)
+    app.setWindowIcon(icon())
+    window = connected_window(wire)
+    window.show()
+    # Otherwise every full collection walks all of Qt's and numpy's objects, and drops a frame.
+    gc.freeze()
     return app.exec()

@@ -1,0 +1,183 @@
+"""Controls that each stand for one field of `Settings`. They ask for a change and show what the session answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QRegularExpression, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QValidator
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
+
+from miles_bridge.engine.panel import Command, Configure
+from miles_bridge.engine.settings import Settings
+from miles_bridge.ui.parts import ENTER_KEYS, Picker, label, row, tooltip
+
+
+class Desk:
+    """The controls' way to the session."""
+
+    def __init__(self, send: Callable[[Command], None]) -> None:
+        self.send = send
+        self.settings = Settings()
+        self._watchers: list[tuple[str, Callable[[Any], object]]] = []
+
+    def change(self, field: str, value: object) -> None:
+        self.send(Configure({field: value}))
+
+    def watch(self, field: str, show: Callable[[Any], object]) -> None:
+        """Call `show` with the field's value, now and whenever the session reports its settings."""
+        self._watchers.append((field, show))
+        show(getattr(self.settings, field))
+
+    def show(self, settings: Settings) -> None:
+        self.settings = settings
+        for field, show in self._watchers:
+            show(getattr(settings, field))
+
+
+class Choice(Picker):
+    def __init__(self, desk: Desk, field: str, name: str, options: Mapping[Any, str], other: str = "{}") -> None:
+        """`other` words a value that is not among the options."""
+        super().__init__(name)
+        self.setObjectName(field)
+        self._listed, self._other, self._unset = options, other, ""
+        self.picked.connect(lambda value: desk.change(field, value))
+        desk.watch(field, self._show)
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        self._listed = options
+        self._show(self.value)
+
+    def stand_in(self, caption: str) -> None:
+        """What the button says while the field is None: the value that is then in force."""
+        self._unset = caption
+        self._show(self.value)
+
+    def _show(self, value: object) -> None:
+        self.value = value
+        self.options = {**self._listed, value: self._listed.get(value, self._other.format(value))}
+        self.set_caption(self._unset if value is None and self._unset else self.options[value])
+
+
+class Tick(QCheckBox):
+    """Enter toggles it, since Space starts and stops the music."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+def switch(desk: Desk, field: str, text: str, tip: str = "") -> Tick:
+    tick = Tick(text)
+    tick.setObjectName(field)
+    tick.setToolTip(tooltip(tip))
+    tick.clicked.connect(lambda checked: desk.change(field, checked))
+    desk.watch(field, tick.setChecked)
+    return tick
+
+
+class Number(QDoubleSpinBox):
+    """With `unset`, an empty box means `empty`, and stepping from there starts at `usual`."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        field: str,
+        lowest: float,
+        highest: float,
+        *,
+        decimals: int = 0,
+        unset: str = "",
+        usual: float = 0,
+        empty: int | None = None,
+    ) -> None:
+        self._lowest, self._usual, self._unset, self._empty = lowest, usual, unset, empty
+        super().__init__()
+        self.setObjectName(field)
+        self.setDecimals(decimals)
+        self.setRange(lowest - bool(unset), highest)
+        self.setKeyboardTracking(False)
+        self.setButtonSymbols(self.ButtonSymbols.NoButtons)
+        self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
+        self.lineEdit().setPlaceholderText(unset)
+        self.valueChanged.connect(lambda: desk.change(field, self._setting()))
+        desk.watch(field, self._show)
+
+    def _setting(self) -> float | None:
+        if self.value() < self._lowest:
+            return self._empty
+        return self.value() if self.decimals() else round(self.value())
+
+    def _show(self, value: float | None) -> None:
+        if value != self._setting() or not self.hasFocus():
+            with QSignalBlocker(self):
+                self.setValue(self.minimum() if value is None else value)
+
+    def textFromValue(self, value: float) -> str:
+        return "" if value < self._lowest else f"{value:g}".replace(".", self.locale().decimalPoint())
+
+    def valueFromText(self, text: str) -> float:
+        return super().valueFromText(text) if text.strip() else self.minimum()
+
+    def validate(self, text: str, position: int) -> object:
+        if self._unset and not text.strip():
+            return QValidator.State.Acceptable, text, position
+        return super().validate(text, position)
+
+    def stepBy(self, steps: int) -> None:
+        if self.value() < self._lowest:
+            self.setValue(self._usual)
+        else:
+            super().stepBy(steps)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.text() == " ":
+            return False
+        return super().event(event)
+
+
+class Words(QLineEdit):
+    """Empty means None."""
+
+    def __init__(self, desk: Desk, field: str, unset: str, whole_number: bool = False) -> None:
+        super().__init__(placeholderText=unset, maxLength=200)
+        self.setObjectName(field)
+        if whole_number:
+            self.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,19}"), self))
+
+        def commit() -> None:
+            text = self.text().strip()
+            self.setModified(False)
+            desk.change(field, None if not text else int(text) if whole_number else text)
+
+        self.editingFinished.connect(commit)
+        desk.watch(field, lambda value: self.isModified() or self.setText("" if value is None else str(value)))
+
+
+class Dial(QWidget):
+    """A slider and its reading. The field is the slider's position times `step`."""
+
+    def __init__(
+        self, desk: Desk, field: str, positions: range, step: float, reading: Callable[[int], str], tip: str = ""
+    ) -> None:
+        super().__init__()
+        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=positions[0], maximum=positions[-1], tracking=False)
+        self.slider.setObjectName(field)
+        text = label(role="muted")
+        text.setFixedWidth(82)
+        self.setLayout(row(self.slider, text, spacing=8))
+        self.setFocusProxy(self.slider)
+        self.setToolTip(tooltip(tip))
+        self.slider.sliderMoved.connect(lambda position: text.setText(reading(position)))
+        self.slider.valueChanged.connect(lambda position: desk.change(field, round(position * step, 3)))
+
+        def show(value: float) -> None:
+            if not self.slider.isSliderDown():
+                with QSignalBlocker(self.slider):
+                    self.slider.setValue(round(value / step))
+                text.setText(reading(self.slider.value()))
+
+        desk.watch(field, show)

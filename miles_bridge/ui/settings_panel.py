@@ -1,0 +1,218 @@
+"""The controls that are tucked away."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QVBoxLayout, QWidget
+
+from miles_bridge.engine.panel import Act, Learn, Ports
+from miles_bridge.engine.settings import FASTEST_BPM, SLOWEST_BPM, WHOLE_CHORUS, Mappable
+from miles_bridge.music.backing import Part
+from miles_bridge.music.chart import Style
+from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
+from miles_bridge.ui.fields import Choice, Desk, Dial, Number, Tick, Words, switch
+from miles_bridge.ui.lettering import note_name
+from miles_bridge.ui.parts import Button, Panel, label, row, scrolling
+from miles_bridge.ui.shortcuts import SHORTCUTS, keys_of
+
+Line = tuple[str, QWidget | QLayout]
+
+_SYNCS = {"auto": "Automatic", "link": "Ableton Link", "midi-clock": "MIDI clock", "internal": "Own clock"}
+_MAPPABLE: dict[Mappable, str] = {
+    "start": "Start",
+    "stop": "Stop",
+    "last-chorus": "Last chorus",
+    "bar-one": "Bar 1",
+    "nudge-back": "Nudge back",
+    "nudge-forward": "Nudge on",
+    "panic": "Panic",
+    "armed": "Armed",
+    "next-partner": "Next partner",
+    "trade": "Trade length",
+    "response": "Response",
+    "density": "Density",
+    "adventure": "Adventure",
+    "lowest": "Lowest note",
+    "highest": "Highest note",
+}
+
+
+def _share(*words: str) -> Callable[[int], str]:
+    return lambda percent: words[min(percent * len(words) // 100, len(words) - 1)]
+
+
+def _page(*columns: Sequence[Line]) -> QWidget:
+    page = QWidget()
+    grid = QGridLayout(page)
+    grid.setContentsMargins(4, 6, 6, 0)
+    grid.setVerticalSpacing(4)
+    grid.setHorizontalSpacing(8)
+    for index, lines in enumerate(columns):
+        first = 3 * index
+        grid.setColumnStretch(first + 1, 1)
+        if index:
+            grid.setColumnMinimumWidth(first - 1, 4)
+        for line, (text, control) in enumerate(lines):
+            if text:
+                grid.addWidget(label(text, "muted"), line, first)
+            place = (line, first + 1, 1, 1) if text else (line, first, 1, 2)
+            if isinstance(control, QLayout):
+                grid.addLayout(control, *place)
+            else:
+                (control.focusProxy() or control).setAccessibleName(text)
+                grid.addWidget(control, *place)
+    grid.setRowStretch(grid.rowCount(), 1)
+    return page
+
+
+class SettingsPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._learning = ""
+        self._learn_buttons: dict[Mappable, Button] = {}
+        self._ports = [Choice(desk, field, "", {}, "{} (absent)") for field in ("in_port", "out_port", "band_port")]
+        self.tabs = QTabWidget()
+        pages = {
+            "Partner": self._partner(),
+            "Take": self._take(),
+            "Sync": self._sync(),
+            "Band": self._band(),
+            "Ports": self._routing(),
+            "MIDI learn": self._learn(),
+            "Window": self._window(),
+        }
+        for title, page in pages.items():
+            self.tabs.addTab(scrolling(page), title)
+        self.tabs.setCornerWidget(self.close_button())
+        self.setFocusProxy(self.tabs)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 4, 6, 4)
+        layout.addWidget(self.tabs)
+        self.show_ports(Ports())
+        desk.watch("cc", lambda _: self.show_learning(self._learning))
+
+    def _partner(self) -> QWidget:
+        share = partial(Dial, self._desk, positions=range(101), step=0.01)
+        pitch = partial(Dial, self._desk, positions=range(LOWEST_KEY, HIGHEST_KEY + 1), step=1, reading=note_name)
+        return _page(
+            [
+                ("Response", share("response", reading=_share("independent", "loose", "answering", "imitative"))),
+                ("Density", share("density", reading=_share("sparse", "lighter", "like you", "fuller", "busy"))),
+                ("Adventure", share("adventure", reading=_share("inside", "colourful", "outside"))),
+                ("Seed", Words(self._desk, "seed", "new for each take", whole_number=True)),
+            ],
+            [
+                ("Lowest", pitch("lowest_pitch")),
+                ("Highest", pitch("highest_pitch")),
+                ("Artist", Words(self._desk, "artist", "any in the corpus")),
+                ("Solo", Words(self._desk, "solo", "best fit in the corpus")),
+            ],
+        )
+
+    def _take(self) -> QWidget:
+        desk = self._desk
+        tempo = Number(desk, "tempo_bpm", SLOWEST_BPM, FASTEST_BPM, decimals=1, unset="as the chart says", usual=120)
+        return _page(
+            [
+                ("Tempo, bpm", tempo),
+                ("Count-in, bars", Number(desk, "count_in_bars", 0, 16, unset="2, or none under a DAW", usual=2)),
+                ("Head, choruses", Number(desk, "head_choruses", 0, 99)),
+                ("Length, choruses", Number(desk, "choruses", 1, 9999, unset="until stopped", usual=3)),
+            ],
+            [
+                ("Trade, bars", Number(desk, "trade_bars", 1, 256, unset="a chorus", usual=4, empty=WHOLE_CHORUS)),
+                ("", switch(desk, "start_on_note", "Start on my first note")),
+                ("", switch(desk, "ask_ratings", "Ask for ratings after each take")),
+            ],
+        )
+
+    def _sync(self) -> QWidget:
+        desk = self._desk
+        back = Button("Back", lambda: desk.send(Act("nudge-back")), tip=f"Move the form ({keys_of('nudge-back')})")
+        on = Button("On", lambda: desk.send(Act("nudge-forward")), tip=f"Move the form ({keys_of('nudge-forward')})")
+        quantum = Number(desk, "quantum_beats", 0.5, 64, decimals=1, unset="the chart's bar", usual=4)
+        return _page(
+            [
+                ("Clock", Choice(desk, "sync", "Clock", _SYNCS)),
+                ("DAW's bar, beats", quantum),
+                ("Form starts on bar", Number(desk, "form_start_bar", 1, 9999)),
+                ("Nudge the form", row(back, on)),
+            ],
+            [
+                ("Input latency, ms", Number(desk, "input_latency_ms", -100, 250, decimals=1)),
+                ("Output latency, ms", Number(desk, "output_latency_ms", -100, 250, decimals=1)),
+                ("", switch(desk, "share_transport", "Start and stop Link peers too")),
+            ],
+        )
+
+    def _band(self) -> QWidget:
+        styles = {None: "As the chart says", **{style: style.capitalize() for style in get_args(Style)}}
+        return _page(
+            [
+                ("Style", Choice(self._desk, "band_style", "Style", styles)),
+                ("Playing", row(*map(self._part_switch, get_args(Part)), None, spacing=18)),
+                ("Channels", label("Bass on 2, comping on 3, drums on 10")),
+            ]
+        )
+
+    def _part_switch(self, part: Part) -> Tick:
+        desk, tick = self._desk, Tick(part.capitalize())
+        tick.setObjectName(part)
+
+        def toggle(playing: bool) -> None:
+            others = tuple(muted for muted in desk.settings.muted_parts if muted != part)
+            desk.change("muted_parts", others if playing else (*others, part))
+
+        tick.clicked.connect(toggle)
+        desk.watch("muted_parts", lambda muted: tick.setChecked(part not in muted))
+        return tick
+
+    def _routing(self) -> QWidget:
+        return _page(list(zip(("Listen to", "Answer on", "Band on"), self._ports, strict=True)))
+
+    def _learn(self) -> QWidget:
+        lines: list[Line] = []
+        for control, text in _MAPPABLE.items():
+            learn = Button("", partial(self._toggle_learning, control), tip="Click, then move a pedal or knob")
+            learn.setObjectName(f"learn {control}")
+            learn.setCheckable(True)
+            forget = Button("×", partial(self._forget, control), "quiet", f"Forget the CC for {text}")
+            forget.setObjectName(f"forget {control}")
+            self._learn_buttons[control] = learn
+            buttons = row(learn, forget, spacing=0)
+            buttons.setStretch(0, 1)
+            lines.append((text, buttons))
+        return _page(lines[:5], lines[5:10], lines[10:])
+
+    def _toggle_learning(self, control: Mappable) -> None:
+        self._desk.send(Learn(None if self._learning == control else control))
+
+    def _forget(self, control: Mappable) -> None:
+        self._desk.change("cc", {name: cc for name, cc in self._desk.settings.cc.items() if name != control})
+
+    def _window(self) -> QWidget:
+        lines: list[Line] = [(keys_of(name), label(shortcut.text)) for name, shortcut in SHORTCUTS.items()]
+        lines.insert(0, ("", switch(self._desk, "on_top", "Stay on top")))
+        third = -(-len(lines) // 3)
+        return _page(lines[:third], lines[third : 2 * third], lines[2 * third :])
+
+    def show_ports(self, ports: Ports) -> None:
+        own = (ports.own_in, ports.own_out, "MILES Band")
+        for choice, name, others in zip(self._ports, own, (ports.inputs, ports.outputs, ports.outputs), strict=True):
+            choice.offer({None: name or "None", **{port: port for port in others}})
+
+    def show_learning(self, learning: str) -> None:
+        self._learning = learning
+        for control, button in self._learn_buttons.items():
+            cc = self._desk.settings.cc.get(control)
+            button.setChecked(control == learning)
+            button.setText("Move it…" if control == learning else "Learn" if cc is None else f"CC {cc}")
+
+    def blind(self) -> None:
+        """Take away what would change the partner, the band or the trade."""
+        for index in range(self.tabs.count()):
+            self.tabs.setTabVisible(index, self.tabs.tabText(index) not in ("Partner", "Take", "Band", "MIDI learn"))

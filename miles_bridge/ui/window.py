@@ -1,0 +1,221 @@
+"""The window: it lays out the parts, hands them the session's updates, and turns keys into commands."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from miles_bridge.engine.feed import Began, Ended, Notice, Played, Sounded, Status, Touched
+from miles_bridge.engine.panel import (
+    Act,
+    Blind,
+    Command,
+    Form,
+    FormReply,
+    Loaded,
+    Partners,
+    PlayDemo,
+    Ports,
+    Takes,
+    Tunes,
+    Update,
+)
+from miles_bridge.engine.settings import Settings
+from miles_bridge.music.chart import Chart
+from miles_bridge.ui.bars import BottomBar, TopBar
+from miles_bridge.ui.fields import Desk
+from miles_bridge.ui.form_page import FormPage
+from miles_bridge.ui.hint_panel import HintPanel
+from miles_bridge.ui.parts import Panel
+from miles_bridge.ui.scene import Scene
+from miles_bridge.ui.settings_panel import SettingsPanel
+from miles_bridge.ui.shortcuts import SHORTCUTS
+from miles_bridge.ui.stage import Stage
+from miles_bridge.ui.status import NoticeBar
+from miles_bridge.ui.takes_panel import TakesPanel
+from miles_bridge.ui.tune_panel import TunePanel, dropped_source
+
+USUAL_SIZE, SMALLEST_SIZE = (720, 420), (620, 360)
+
+
+class Window(QWidget):
+    def __init__(self, send: Callable[[Command], None], clock: Callable[[], float] = time.perf_counter) -> None:
+        super().__init__()
+        self.scene, self.desk = Scene(), Desk(send)
+        self.form: FormPage | None = None
+        self._ports = Ports()
+        self._chart: Chart | None = None
+        self._greeted = False
+        self.top, self.bottom = TopBar(self.desk, self.do), BottomBar(self.desk, self.do)
+        self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
+        self.tunes, self.takes, self.more = TunePanel(self.desk), TakesPanel(self.desk), SettingsPanel(self.desk)
+        self.hint = HintPanel(partial(self.do, "demo"))
+        for panel in (self.tunes, self.takes, self.more, self.hint):
+            self.stage.lower.addWidget(panel)
+            panel.done.connect(partial(self._open, None))
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(8, 8, 8, 8)
+        self._layout.setSpacing(8)
+        for widget in (self.top, self.stage, self.notices, self.bottom):
+            self._layout.addWidget(widget, widget is self.stage)
+        self._shortcuts = {name: QShortcut(QKeySequence(s.keys), self) for name, s in SHORTCUTS.items()}
+        for name, shortcut in self._shortcuts.items():
+            shortcut.setAutoRepeat(name.startswith("chart"))
+            shortcut.activated.connect(partial(self.do, name))
+        self.setWindowTitle("MILES")
+        self.setAcceptDrops(True)
+        self.setMinimumSize(*SMALLEST_SIZE)
+        self.resize(*USUAL_SIZE)
+        self.setFocus()
+
+    def apply(self, updates: Iterable[Update]) -> None:
+        for update in updates:
+            self.scene.apply(update)
+            self._route(update)
+        if (chart := self.scene.chart) and chart is not self._chart:
+            self._chart = chart
+            self.top.show_chart(chart)
+        self.stage.wake()
+
+    def _route(self, update: Update) -> None:
+        match update:
+            case Played() | Touched():
+                self.bottom.status.input.flash()
+            case Sounded():
+                self.bottom.status.output.flash()
+            case Status():
+                self.bottom.show_status(update)
+                self.more.show_learning(update.learning)
+            case Settings():
+                self._show_settings(update)
+            case Notice():
+                self.notices.post(update)
+            case Loaded(chart):
+                self._show_guesses(chart)
+            case Tunes(entries):
+                self.tunes.show_tunes(entries)
+            case Takes(entries):
+                self.takes.show_takes(entries)
+            case Partners(summaries):
+                self.top.show_partners(summaries)
+            case Ports():
+                self._ports = update
+                self.more.show_ports(update)
+                self.hint.show_routing(update, self.scene.settings)
+            case Form():
+                self._ask(FormPage(update))
+            case Blind(caption):
+                self.top.blind(caption)
+                self.more.blind()
+                self._open(None, seen=False)
+                self._show_form(self.form is not None and not self.form.isHidden())
+            case Began():
+                self._show_form(False)
+                if self.stage.lower.currentWidget() is self.hint:
+                    self._open(None, seen=False)
+            case Ended():
+                self._show_form(self.form is not None)
+
+    def _show_settings(self, settings: Settings) -> None:
+        self.desk.show(settings)
+        self.hint.show_routing(self._ports, settings)
+        if not (self._greeted or settings.hint_seen or self.scene.running or self.scene.blind):
+            self._open(self.hint)
+        self._greeted = True
+        on_top = Qt.WindowType.WindowStaysOnTopHint
+        if settings.on_top != bool(self.windowFlags() & on_top):
+            visible = self.isVisible()
+            self.setWindowFlag(on_top, settings.on_top)
+            self.setVisible(visible)
+
+    def _show_guesses(self, chart: Chart) -> None:
+        more = f" There are {len(chart.guesses) - 1} more: `miles sheet` lists them." if len(chart.guesses) > 2 else ""
+        guesses = " ".join(chart.guesses[: 1 if more else 2])
+        self.notices.post(Notice("chart", guesses and f"Check the chart before you play. {guesses}{more}"))
+
+    def _open(self, panel: Panel | None, seen: bool = True) -> None:
+        """Put a panel, or else the piano roll, in the lower half. A hint that is left has been `seen`."""
+        lower = self.stage.lower
+        if seen and lower.currentWidget() is self.hint and not self.scene.settings.hint_seen:
+            self.desk.change("hint_seen", True)
+        self.setFocus()
+        lower.setCurrentWidget(panel or self.stage.roll)
+        (panel or self).setFocus()
+        self.top.takes.setChecked(panel is self.takes)
+        self.top.more.setChecked(panel is self.more)
+
+    def _ask(self, form: FormPage | None) -> None:
+        if self.form:
+            self.form.hide()
+            self.form.deleteLater()
+        self.form = form
+        if form:
+            form.replied.connect(self._reply)
+            self._layout.insertWidget(1, form, 1)
+        self._show_form(form is not None)
+
+    def _reply(self, reply: FormReply) -> None:
+        self._ask(None)
+        self.desk.send(reply)
+
+    def _show_form(self, shown: bool) -> None:
+        """A form has the window and the keyboard to itself, but gives way to a take that the DAW starts."""
+        self.top.setVisible(not shown)
+        self.stage.setVisible(not shown)
+        self.bottom.setVisible(not shown)
+        for name, shortcut in self._shortcuts.items():
+            shortcut.setEnabled(not shown and (SHORTCUTS[name].blind or not self.scene.blind))
+        if self.form:
+            self.form.setVisible(shown)
+            (self.form.first_field if shown else self).setFocus()
+
+    def do(self, name: str) -> None:
+        """Carry out the shortcut of that name."""
+        desk, lower = self.desk, self.stage.lower
+        panels = {"tune": self.tunes, "takes": self.takes, "more": self.more, "hint": self.hint}
+        match name:
+            case "start-stop":
+                desk.send(Act("start" if self.scene.status.state == "waiting" else "stop"))
+            case "last-chorus" | "bar-one" | "nudge-back" | "nudge-forward" | "panic" | "next-partner":
+                desk.send(Act(name))
+                self.bottom.show_status(self.scene.status)
+            case "armed" | "on_top":
+                desk.change(name, not getattr(desk.settings, name))
+            case "demo":
+                self._open(None, seen=False)
+                desk.send(PlayDemo())
+            case "open":
+                self.tunes.browse()
+            case "chart-up" | "chart-down":
+                self.stage.grid.scroll_lines(1 if name == "chart-down" else -1)
+            case "back" if lower.currentWidget() is self.stage.roll:
+                self.notices.dismiss_shown()
+            case "back":
+                self._open(None)
+            case _ if name in panels:
+                self._open(None if lower.currentWidget() is panels[name] else panels[name])
+            case _:
+                self.top.choices[name].drop_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and not self.scene.blind and dropped_source(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if source := dropped_source(event.mimeData()):
+            self.tunes.open_tune(source)
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.stage.wake()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange:
+            self.stage.wake()
