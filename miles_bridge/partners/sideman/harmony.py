@@ -1,0 +1,38 @@
+"""Which notes may be held over which chords."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from miles_bridge.models.line_network import Floats, Ints
+from miles_bridge.music.grid import STEPS_PER_BEAT
+from miles_bridge.partners.sideman.ground import CORE, HALF_BEAT, NAMED, SCALE, Ground
+
+CLASH = 1.0
+_COLOUR, _OUTSIDE = 0.2, 0.65
+
+
+class Harmony:
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+        core, named, scale = (ground.marks[:, row] > 0 for row in (CORE, NAMED, SCALE))
+        free = ~core.any(axis=1, keepdims=True)
+        rubs = np.roll(core, 1, axis=1)
+        self.tension: Floats = np.select(
+            [core | free, named, rubs, scale], [0.0, _COLOUR / 2, CLASH, _COLOUR], _OUTSIDE
+        ).astype(np.float32)
+        """[cell, pitch class]: 0 on a chord tone, up to `CLASH` a semitone above one."""
+
+    def cells_heard(self, steps: Ints, gaps: Ints) -> Ints:
+        """Where each note's chord is. One that is pushed ahead of a beat and held over it belongs to that beat."""
+        return self._ground.cells(steps + HALF_BEAT * (gaps >= STEPS_PER_BEAT))
+
+    def tension_of(self, steps: Ints, gaps: Ints, pitches: Ints) -> Floats:
+        return self.tension[self.cells_heard(steps, gaps), pitches % 12]
+
+    def clear_until(self, step: int, pitch: int, last_step: int) -> int:
+        """How long a held note can ring before a new chord turns it sour."""
+        steps = np.arange(step - step % HALF_BEAT + HALF_BEAT, last_step, HALF_BEAT)
+        tension = self.tension[self._ground.cells(steps), pitch % 12]
+        sour = (tension >= CLASH) | ((tension >= _OUTSIDE) & (tension > tension[:1]))
+        return int(steps[sour.argmax()]) if sour.any() else last_step

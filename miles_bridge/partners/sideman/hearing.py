@@ -1,0 +1,71 @@
+"""What `sideman` hears in a call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple
+
+from miles_bridge.music.grid import STEPS_PER_BEAT, placed, timing_of
+from miles_bridge.music.notes import Note
+from miles_bridge.music.phrase import Phrase
+from miles_bridge.partners.sideman.figures import Figure, tidied
+from miles_bridge.partners.sideman.ground import HALF_BEAT
+from miles_bridge.partners.sideman.sight import BREATH
+
+UNSETTLED_BEATS = 1.5
+"""A draft has not heard the end of the call. What draft and replan must agree on is decided without these beats."""
+
+
+class Tone(NamedTuple):
+    """A note on the written grid."""
+
+    step: int
+    pitch: int
+
+
+@dataclass(frozen=True)
+class Call:
+    notes: tuple[Note, ...]
+    """As played; `tones` holds the same notes as written."""
+    tones: tuple[Tone, ...]
+    settled: int
+    """How many of them a draft has heard too."""
+    length_steps: int
+    offbeat: float
+    centre_pitch: int | None
+    velocity: float | None
+
+    def gap(self, index: int) -> int:
+        """Steps from a note to the next, or from the last to a beat past the barline."""
+        after = self.tones[index + 1].step if index + 1 < len(self.tones) else self.length_steps + STEPS_PER_BEAT
+        return max(after - self.tones[index].step, 1)
+
+    def starts_phrase(self, index: int) -> bool:
+        return index == 0 or self.gap(index - 1) >= BREATH
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether the player is still going as the barline nears."""
+        near = self.length_steps - (UNSETTLED_BEATS + 1) * STEPS_PER_BEAT
+        return self.settled > 0 and self.tones[self.settled - 1].step >= near
+
+
+def heard(call: Phrase, figures: Sequence[Figure]) -> Call:
+    length_beats = call.changes.length_beats
+    early = [note for note in call.notes if note.onset_beats < length_beats - UNSETTLED_BEATS]
+    timing = timing_of(early, call.tempo_bpm, call.feel)
+    line = placed(call.notes, call.tempo_bpm, timing)
+    steps = tidied([place.step for place in line], figures)
+    kept = [(place.note, step) for place, step in zip(line, steps, strict=True) if step is not None]
+    typical = early or call.notes
+    return Call(
+        notes=tuple(note for note, _ in kept),
+        tones=tuple(Tone(step, note.pitch) for note, step in kept),
+        settled=sum(note.onset_beats < length_beats - UNSETTLED_BEATS for note, _ in kept),
+        length_steps=round(2 * length_beats) * HALF_BEAT,
+        offbeat=timing.offbeat,
+        centre_pitch=round(median(note.pitch for note in typical)) if typical else None,
+        velocity=median(note.velocity for note in typical) if typical else None,
+    )

@@ -1,0 +1,139 @@
+"""One turn, from call to answer."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from miles_bridge.models.line_network import sideman_network
+from miles_bridge.music.exchange import Answer, Request, Stage
+from miles_bridge.music.grid import STEPS_PER_BEAT
+from miles_bridge.music.phrase import Phrase
+from miles_bridge.partners.sideman.brief import Brief, brief_for
+from miles_bridge.partners.sideman.development import Development
+from miles_bridge.partners.sideman.devices import Device, device_at
+from miles_bridge.partners.sideman.figures import figures_at
+from miles_bridge.partners.sideman.ground import HALF_BEAT, key_profile
+from miles_bridge.partners.sideman.hearing import Call, Tone, heard
+from miles_bridge.partners.sideman.improviser import Candidate, Improviser
+from miles_bridge.partners.sideman.memory import Memory
+from miles_bridge.partners.sideman.motif import motif_of
+from miles_bridge.partners.sideman.plan import Cue, Grip, Stretch, plan_round, stretches_of
+from miles_bridge.partners.sideman.sight import BREATH
+from miles_bridge.partners.sideman.taste import faults
+from miles_bridge.partners.sideman.touch import performed, written
+
+_NOTE_BUDGET = 800
+"""How many notes are tried for a four, over all candidates. Counting work, not time, keeps answers repeatable."""
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 8, 40
+_RETURN_CHANCE = 0.4
+_ARC = 0.18
+
+
+class Sideman:
+    """Plays like a jazz soloist, and develops something from each call."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._network = sideman_network()
+        self._profile = key_profile(stage.chart.bars)
+        self._memory = Memory()
+
+    def learn(self, call: Phrase, answer: Phrase) -> None:
+        self._memory.learn(call, answer)
+
+    def answer(self, request: Request) -> Answer:
+        rng = np.random.default_rng(request.seed % 2**64)
+        figures = figures_at(request.tempo_bpm, request.feel)
+        call = heard(request.call, figures)
+        device = device_at(self._memory.dial(rng.random()), request.controls.response)
+        motif_seed, stretches = int(rng.integers(2**32)), stretches_of(request.changes, rng)
+        if not call.tones:
+            device = Device.OWN_LINE
+        followed = call if call.tones or not self._memory.last_call else heard(self._memory.last_call, figures)
+        brief = brief_for(request, followed, self._profile, device is Device.CONTRAST)
+        development = None
+        if device not in (Device.CONTRAST, Device.OWN_LINE):
+            motif = motif_of(call, device, request.controls.response, stretches[0].end, self._memory, motif_seed)
+            development = Development(call, motif, device, brief)
+        turn = _Turn(request, brief, Improviser(self._network, brief), self._memory)
+        before = [Tone(step - call.length_steps, pitch) for step, pitch in call.tones if step < call.length_steps]
+        for index, (stretch, stretch_rng) in enumerate(zip(stretches, rng.spawn(len(stretches)), strict=True)):
+            returns = stretch_rng.random() < _RETURN_CHANCE or not turn.sources or stretch.closes
+            swell = 1 + _ARC * math.sin(math.pi * (1.6 * (index + 0.5) / len(stretches) - 0.8)) * (len(stretches) > 2)
+            notes = swell * brief.pace * (stretch.end - stretch.start) / STEPS_PER_BEAT
+            listened = before if device is not Device.OWN_LINE else []
+            turn.fill(stretch, listened, development if returns else None, notes, len(stretches), stretch_rng)
+        return turn.answer(call, device)
+
+
+class _Turn:
+    """An answer in the making."""
+
+    def __init__(self, request: Request, brief: Brief, improviser: Improviser, memory: Memory) -> None:
+        self._request, self._brief, self._improviser, self._memory = request, brief, improviser, memory
+        self._tones = written(request.opening, brief.offbeat)
+        self._given = len(self._tones)
+        self._free_step = math.ceil(request.free_from_beats * STEPS_PER_BEAT - 1e-6)
+        self.sources: dict[int, int] = {}
+        """For the step of each note that develops the motif, its index in the call."""
+
+    def fill(
+        self,
+        stretch: Stretch,
+        before: Sequence[Tone],
+        development: Development | None,
+        notes: float,
+        stretch_count: int,
+        rng: np.random.Generator,
+    ) -> None:
+        """Add the best of several lines, of about so many `notes`, to follow what has been played."""
+        played = [tone for tone in self._tones if tone.step >= stretch.start]
+        earliest = self._earliest(stretch, played)
+        if earliest > stretch.last_onset:
+            return
+        layouts = (development and development.layouts(stretch, earliest, played, rng)) or [[]]
+        sounding = self._sounding(played[-1], layouts[0], earliest) if played else None
+        notes = max(notes - len(played[:-1]), 1)
+        budget = _NOTE_BUDGET / math.sqrt(stretch_count)
+        count = min(max(round(budget / notes), _FEWEST_CANDIDATES), _MOST_CANDIDATES)
+        ahead = [[cue for cue in layout if cue.step >= earliest] for layout in layouts]
+        plans = [plan_round(ahead[i % len(ahead)], stretch, earliest, sounding, rng) for i in range(count)]
+        lines = self._improviser.play([*before, *(self._tones[:-1] if played else self._tones)], plans, notes, rng)
+        self.sources |= {cue.step: cue.source for cue in layouts[0] if cue.step < earliest}
+        self._keep(min(lines, key=lambda line: faults(line, self._brief, notes, self._memory)), earliest)
+
+    def _earliest(self, stretch: Stretch, played: Sequence[Tone]) -> int:
+        """The first step that is still open. Nothing fits between a swung offbeat and the next beat."""
+        earliest = max(self._free_step, stretch.start)
+        if played:
+            swung = self._request.opening[-1].onset_beats * STEPS_PER_BEAT - played[-1].step > 0.1
+            return max(earliest, played[-1].step + (HALF_BEAT if swung else 1))
+        return max(earliest, self._tones[-1].step + BREATH) if self._tones else earliest
+
+    def _sounding(self, tone: Tone, layout: Sequence[Cue], earliest: int) -> Cue:
+        """The opening's last note. The line goes on as that note's length, which is fixed by now, promises."""
+        last = self._request.opening[-1]
+        promised = round(last.end_beats * STEPS_PER_BEAT) - HALF_BEAT // 2
+        rest = max((cue.rest for cue in layout if cue.step == tone.step), default=0)
+        return Cue(tone.step, Grip.PITCH, tone.pitch, rest=max(max(earliest, promised) - tone.step, rest))
+
+    def _keep(self, line: Candidate, earliest: int) -> None:
+        for step, pitch, cue in zip(line.steps.tolist(), line.pitches.tolist(), line.cues, strict=True):
+            if step >= earliest:
+                self._tones.append(Tone(step, pitch))
+                if cue and cue.source >= 0:
+                    self.sources[step] = cue.source
+
+    def answer(self, call: Call, device: Device) -> Answer:
+        request = self._request
+        fresh = performed(self._tones, self._brief, request.changes.length_beats)[self._given :] if self._tones else []
+        notes = (*request.opening, *fresh)
+        if device is Device.CONTRAST:
+            return Answer(notes, device.value, call.notes, notes)
+        if not self.sources:
+            return Answer(notes, Device.OWN_LINE.value)
+        developed = (note for note, tone in zip(notes, self._tones, strict=False) if tone.step in self.sources)
+        taken = (call.notes[index] for index in sorted(set(self.sources.values())))
+        return Answer(notes, device.value, tuple(taken), tuple(developed))

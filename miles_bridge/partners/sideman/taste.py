@@ -1,0 +1,71 @@
+"""Choosing among candidate lines, by what a teacher would say about them."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from miles_bridge.music.grid import STEPS_PER_BEAT
+from miles_bridge.partners.sideman.brief import Brief
+from miles_bridge.partners.sideman.harmony import CLASH
+from miles_bridge.partners.sideman.improviser import Candidate
+from miles_bridge.partners.sideman.memory import Memory
+from miles_bridge.partners.sideman.plan import Grip
+from miles_bridge.partners.sideman.sight import BREATH
+
+_LONGEST_BREATH_S = 6.0
+
+
+def faults(line: Candidate, brief: Brief, notes: float, memory: Memory) -> float:
+    """The less the better. `notes` is how many there should be."""
+    pitches = line.pitches.tolist()
+    return (
+        (math.log((len(pitches) + 1) / (notes + 1)) / 0.17) ** 2
+        + _unidiomatic(line, brief)
+        + _unfaithful(line, pitches)
+        + _sour(line, brief)
+        + _ill_phrased(line, brief)
+        + _stuck(pitches)
+        + 6 * memory.staleness(pitches)
+    )
+
+
+def _unidiomatic(line: Candidate, brief: Brief) -> float:
+    """The likeliest line is a bore and the least likely a mess: aim at the surprise of a real solo."""
+    own = [cue is None or cue.grip in (Grip.FREE, Grip.FRESH) for cue in line.cues]
+    usual = 1.5 + 0.9 * brief.adventure
+    excess = float((line.pitch_surprise[own] - usual).sum()) / math.sqrt(sum(own) + 1)
+    lurches = np.maximum(line.pitch_surprise - 4.5, 0).sum() + np.maximum(line.wait_surprise[:-1] - 4.0, 0).sum()
+    return 0.5 * excess**2 + 0.35 * float(lurches)
+
+
+def _unfaithful(line: Candidate, pitches: list[int]) -> float:
+    bends = [
+        abs(pitch - before - cue.value)
+        for cue, before, pitch in zip(line.cues[1:], pitches, pitches[1:], strict=False)
+        if cue and cue.grip is Grip.MOVE
+    ]
+    return 0.9 * sum(min(bend, 3) for bend in bends)
+
+
+def _sour(line: Candidate, brief: Brief) -> float:
+    tension = brief.harmony.tension_of(line.steps, line.gaps, line.pitches)
+    held = np.minimum(line.gaps, 2 * STEPS_PER_BEAT) // STEPS_PER_BEAT
+    return float(1.2 * held[tension >= CLASH].sum() + (4 - 3 * brief.adventure) * tension[-1])
+
+
+def _ill_phrased(line: Candidate, brief: Brief) -> float:
+    """Stray single notes in a running line, a run with no breath in it, a leap off the end."""
+    ends = np.flatnonzero(line.gaps >= BREATH).tolist()
+    phrases = list(zip([0, *(end + 1 for end in ends)], ends, strict=False))
+    strays = sum((1 + (last == ends[-1])) for first, last in phrases if first == last) * min(brief.pace, 1.0) ** 2
+    longest = max((int(line.steps[last] - line.steps[first]) for first, last in phrases), default=0)
+    breathless_s = longest / STEPS_PER_BEAT * 60 / brief.setting.tempo_bpm - _LONGEST_BREATH_S
+    last_leap = abs(int(line.pitches[-1] - line.pitches[-2])) if len(line.pitches) > 1 else 0
+    return 0.8 * strays + 0.6 * max(breathless_s, 0) + 0.4 * max(last_leap - 7, 0)
+
+
+def _stuck(pitches: list[int]) -> float:
+    """Worrying at two or three keys for too long."""
+    return 0.5 * sum(len(set(pitches[i : i + 8])) <= 2 for i in range(len(pitches) - 7))
