@@ -234,7 +234,7 @@ def _chart(sheet: Sheet, music: Played, first: int) -> Chart:
         key = likely_key(music.bars)
     elif sheet.key_is_signature:
         key = likely_key(music.bars, (key, Key((key.tonic + 9) % 12, minor=True)))
-    return Chart(
+    chart = Chart(
         title=sheet.title,
         bars=tuple(replace(bar, section=_plain(bar.section)) for bar in music.bars),
         key=key,
@@ -245,6 +245,7 @@ def _chart(sheet: Sheet, music: Played, first: int) -> Chart:
         melody=music.melody,
         guesses=tuple(_plain(guess, 400) for guess in dict.fromkeys(sheet.guesses)),
     )
+    return transposed(chart, sheet.semitones)
 
 
 def _towards(chart: Chart, name: str, stated: bool) -> tuple[Chart, int]:

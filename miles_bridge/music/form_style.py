@@ -13,6 +13,7 @@ _LATIN = (
 )
 _EVEN = r"straight|even(?= ?(?:8|16|eighth|sixteenth|$))|funk|rock|pop|fusion|soul|reggae|disco|boogaloo|country|folk"
 _SWUNG = r"swing|swung|shuffle|bebop|bop|ballad|waltz"
+_FILLERS = r"med(?:ium)?|up|tempo|slow(?:ly)?|fast|bright|moderate(?:ly)?|easy|jazz|nova|feel|8ths|16ths|eighths|in|at"
 _FEEL = re.compile(rf"\b(?:(?P<latin>{_LATIN})|(?P<even>{_EVEN})|{_SWUNG})(?![a-z])")
 _TEMPOS_BPM = {
     "ballad": 60,
@@ -28,6 +29,11 @@ _TEMPOS_BPM = {
 
 def names_a_style(words: str) -> bool:
     return _FEEL.search(words.lower()) is not None
+
+
+def is_only_style(words: str) -> bool:
+    """True of "Medium Swing", and false of a title such as "Blue Bossa"."""
+    return not re.search(r"\w", re.sub(rf"\b(?:{_FILLERS})\b", "", _FEEL.sub("", words.lower())))
 
 
 def feel_and_style(words: Iterable[str], meter: tuple[int, int]) -> tuple[Feel, Style]:

@@ -1,0 +1,102 @@
+"""iReal Pro links, alone or in an exported page, as a list of songs."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.chart_titles import best_title, nearest
+
+SCRAMBLED = "1r34LbKcu7"
+"""What the music of an irealb:// song starts with."""
+MAX_SONGS = 20_000
+
+_SCHEME = re.compile(r"""(["']?)irealb(ook)?://""", re.IGNORECASE)
+_BLOCK = 50
+_BLOCK_ORDER = [_BLOCK - 1 - i if min(i, _BLOCK - 1 - i) in (*range(5), *range(10, 24)) else i for i in range(_BLOCK)]
+
+
+@dataclass(frozen=True, slots=True)
+class Song:
+    """The fields of one song, as text."""
+
+    title: str
+    composer: str
+    style: str
+    key: str
+    music: str
+    playing_key: str = ""
+    """The pitch class of the major key, or relative major, that the player has moved the song to."""
+    groove: str = ""
+    tempo: str = ""
+
+    def cells(self) -> str:
+        """The music in iReal's notation. irealb:// mirrors parts of each full block and shortens common runs."""
+        if not self.music.startswith(SCRAMBLED):
+            return self.music
+        music = self.music.removeprefix(SCRAMBLED)
+        starts = range(0, len(music) - _BLOCK - 1, _BLOCK)
+        music = "".join(music[start + i] for start in starts for i in _BLOCK_ORDER) + music[len(starts) * _BLOCK :]
+        return music.replace("XyQ", "   ").replace("LZ", " |").replace("Kcl", "| x")
+
+
+def songs_in(text: str) -> list[Song]:
+    """Every song of every link in a text or web page, each once."""
+    songs: dict[Song, None] = {}
+    for link, is_old in _links(text):
+        fields = unquote(link).split("=")
+        for song in _old_songs(fields) if is_old else _songs(fields):
+            songs[song] = None
+            if len(songs) > MAX_SONGS:
+                raise MilesError(f"it holds more than {MAX_SONGS} songs, which is the limit")
+    if not songs:
+        raise MilesError("the link holds no song; it may have been cut short")
+    return list(songs)
+
+
+def pick_song(songs: Sequence[Song], title: str | None) -> Song:
+    if title is None:
+        if len(songs) > 1:
+            raise MilesError(
+                f"it is a playlist of {len(songs)} songs; pick one with --song ('miles sheet --list' names them)"
+            )
+        return songs[0]
+    titles = [song.title for song in songs]
+    index = best_title(title, titles)
+    if index is None:
+        raise MilesError(f"no one song is called {title!r}{nearest(title, titles)}")
+    return songs[index]
+
+
+def _links(text: str) -> Iterator[tuple[str, bool]]:
+    """A link in quotes ends with them. A bare one may have been wrapped over lines, and ends with its paragraph."""
+    pieces = _SCHEME.split(text)
+    for quote, old, link in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        if quote:
+            link = re.split(r'"' if quote == '"' else r"'(?:\s*>|\s+\w+=|\s*$)", link, maxsplit=1)[0]
+            link = html.unescape(link)
+        yield "".join(re.split(r"\n[ \t]*\r?\n", link, maxsplit=1)[0].rstrip().splitlines()), bool(old)
+
+
+def _songs(fields: list[str]) -> Iterator[Song]:
+    """Empty fields look like the "===" between songs, so each song is found from its music."""
+    for place, music in enumerate(fields):
+        if music.startswith(SCRAMBLED) and place >= 6:
+            title, composer, _, style, key, playing_key = fields[place - 6 : place]
+            if place + 1 == len(fields):
+                raise MilesError(f"the link is cut short in {title[:80]!r}")
+            groove, tempo = [*fields[place + 1 : place + 3], ""][:2]
+            yield Song(title.strip(), composer, style, key, music, playing_key, groove, tempo)
+
+
+def _old_songs(fields: list[str]) -> Iterator[Song]:
+    place = 0
+    while place + 6 <= len(fields):
+        title, composer, style, key, other, music = fields[place : place + 6]
+        if title:
+            yield Song(title.strip(), composer, style, other if key == "n" else key, music)
+        place += 6 if title else 1
