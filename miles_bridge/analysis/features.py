@@ -87,13 +87,15 @@ def npvi(gaps_s: Sequence[float]) -> float | None:
     return mean([200 * abs(a - b) / (a + b) for a, b in pairwise(kept)])
 
 
-def over_chords(phrase: Phrase) -> list[tuple[Note, Chord]]:
-    """Each note with the chord that it is heard against, leaving out pickups and bars without a chord.
+def chord_under(changes: Changes, onset_beats: float, length_beats: float) -> Chord:
+    """The chord at a note's middle, or an eighth into a long note: so a push belongs to the coming chord."""
+    return changes.chord_at(onset_beats + min(length_beats / 2, _PUSH_BEATS))
 
-    That is the chord at the note's middle, or an eighth into a long note: so a push belongs to the coming chord.
-    """
-    times = ((note, note.onset_beats + min(note.length_beats / 2, _PUSH_BEATS)) for note in phrase.notes)
-    heard = ((note, phrase.changes.chord_at(beat)) for note, beat in times if beat >= 0)
+
+def over_chords(phrase: Phrase) -> list[tuple[Note, Chord]]:
+    """Each note with the chord that it is heard against, leaving out pickups and bars without a chord."""
+    sounding = (note for note in phrase.notes if note.end_beats > _PUSH_BEATS / 2 or note.onset_beats > -0.1)
+    heard = ((note, chord_under(phrase.changes, note.onset_beats, note.length_beats)) for note in sounding)
     return [(note, chord) for note, chord in heard if chord.root is not None]
 
 

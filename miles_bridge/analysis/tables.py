@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens without running anything."""
+"""Tables in which text stays text: CSV for a spreadsheet, and columns for the terminal."""
 
 from __future__ import annotations
 
@@ -20,3 +20,10 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in (header, *rows))
     return text.getvalue()
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Lines with the first column to the left and the others to the right, and nothing that could drive a terminal."""
+    cells = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in cells]

@@ -1,0 +1,163 @@
+"""Takes as MusicXML, with chord symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from statistics import median
+
+from music21 import bar, clef, expressions, instrument, key, layout, metadata, meter, stream, tempo
+from music21.musicxml.m21ToXml import GeneralObjectExporter
+
+from miles_bridge.analysis.features import chord_under
+from miles_bridge.analysis.measures import SIDE_NAMES
+from miles_bridge.analysis.spelling import chord_symbol, name_of, signature_of, written_note
+from miles_bridge.analysis.turns import SIDES, phrases_of
+from miles_bridge.analysis.written import BEAT, Span, neighbours, staff_of, steps_of, values_by_bar
+from miles_bridge.errors import MilesError
+from miles_bridge.music.chart import Bar, Change
+from miles_bridge.music.chord import NO_CHORD
+from miles_bridge.music.take import Side, Take
+
+MAX_BARS = 4000
+_BARS_IN_A_ROW = 4
+_BASS_CLEF_BELOW = 56
+_NOT_XML = re.compile("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]")
+
+_Measures = dict[int, stream.Measure]
+"""By the step of their downbeat."""
+
+
+def take_musicxml(take: Take) -> bytes:
+    """A staff for the player's line and one for MILES's."""
+    staves = _Passage(take, [(side,) for side in SIDES]).staves("", {})
+    return _exported(take.chart.title, [_part(SIDE_NAMES[side], one) for side, one in zip(SIDES, staves, strict=True)])
+
+
+def passages_musicxml(
+    title: str, passages: Sequence[tuple[str, Take]], names: tuple[str, str] = ("Call", "Answer")
+) -> bytes:
+    """Short (label, take) pairs one after another on one staff, each from a new line. `names` mark the sides."""
+    marks = dict(zip(SIDES, names, strict=True))
+    measures = [one for label, take in passages for one in _Passage(take, [SIDES]).staves(label, marks)[0]]
+    for number, measure in enumerate(measures, measures[0].number):
+        measure.number = number
+    return _exported(title, [_part("", measures)])
+
+
+class _Passage:
+    """A take laid out in bars. Pickups get a short bar before the first, and a last landing note one more."""
+
+    def __init__(self, take: Take, voices: Sequence[tuple[Side, ...]]) -> None:
+        changes = take.changes
+        if len(changes.bars) > MAX_BARS:
+            raise MilesError(f"the take is longer than the limit for notation, {MAX_BARS:,} bars")
+        if odd := next((one for one in changes.bars if one.meter[1] > 16), None):
+            raise MilesError("a bar of {}/{} cannot be written in sixteenths".format(*odd.meter))
+        self._take, self._signature = take, signature_of(take.chart)
+        self._lines = list(zip(take.turns, phrases_of(take), strict=True))
+        self._spans = {sides: staff_of([line for line in self._lines if line[0].side in sides]) for sides in voices}
+        self._new_feels = {next(run).start_beats for _, run in groupby(take.turns, key=lambda turn: turn.feel)}
+        starts = [0, *(span.start for staff in self._spans.values() for span in staff)]
+        self._pickup_beats = -(min(starts) // BEAT)
+        self._bars = list(changes.bars)
+        if self._pickup_beats:
+            self._bars.insert(0, Bar((Change(0, NO_CHORD),), (self._pickup_beats, 4)))
+        if max(starts) >= steps_of(changes.length_beats):
+            self._bars.append(take.chart.bar(take.turns[-1].song_bar + take.turns[-1].bar_count))
+
+    def staves(self, label: str, names: dict[Side, str]) -> list[list[stream.Measure]]:
+        staves = [self._measures(spans) for spans in self._spans.values()]
+        for sides, measures in zip(self._spans, staves, strict=True):
+            self._mark_turns(measures, sides, names)
+        self._mark_head(next(iter(staves[0].values())), label)
+        self._mark_rows_and_chords(staves[0])
+        return [list(measures.values()) for measures in staves]
+
+    def _measures(self, spans: Sequence[Span]) -> _Measures:
+        changes, onward = self._take.changes, neighbours(spans)
+        measures: _Measures = {}
+        signature = None
+        for one, values in zip(self._bars, values_by_bar(spans, self._bars, -self._pickup_beats * BEAT), strict=True):
+            downbeat = values[0].start
+            measure = measures[downbeat] = stream.Measure(number=len(measures) + (not self._pickup_beats))
+            if downbeat < 0:
+                one = changes.bars[0]
+                measure.paddingLeft = max(one.beats - self._pickup_beats, 0)
+                measure.showNumber = stream.enums.ShowNumber.NEVER
+            if one.meter != signature:
+                signature, measure.timeSignature = one.meter, meter.TimeSignature("{}/{}".format(*one.meter))
+            for value in values:
+                span = value.span
+                chord = chord_under(changes, span.start / BEAT, (span.end - span.start) / BEAT)
+                name = name_of(span, onward.get(span), chord, self._signature)
+                alone = len(values) == 1 and downbeat >= 0
+                measure.insert(Fraction(value.start - downbeat, BEAT), written_note(value, name, alone))
+        measures[min(measures)].insert(0, key.KeySignature(self._signature))
+        measures[max(measures)].rightBarline = bar.Barline("final")
+        return measures
+
+    def _mark_turns(self, measures: _Measures, sides: tuple[Side, ...], names: dict[Side, str]) -> None:
+        """Each turn gets its words, and the clef that suits its register."""
+        first, low = measures[min(measures)], None
+        for turn, phrase in (line for line in self._lines if line[0].side in sides):
+            measure = measures[steps_of(turn.start_beats)]
+            role = "Head" if turn.head else ": ".join(filter(None, (names.get(turn.side), turn.device)))
+            if words := ", ".join(filter(None, (role, turn.feel * (turn.start_beats in self._new_feels)))):
+                measure.insert(0, _text(words))
+            if phrase.notes and low != (wanted := median(note.pitch for note in phrase.notes) < _BASS_CLEF_BELOW):
+                (first if low is None else measure).clef = clef.BassClef() if wanted else clef.TrebleClef()
+                low = wanted
+        if low is None:
+            first.clef = clef.TrebleClef()
+
+    def _mark_head(self, measure: stream.Measure, label: str) -> None:
+        if label:
+            measure.insert(0, expressions.RehearsalMark(_NOT_XML.sub(" ", label)))
+        mark = tempo.MetronomeMark(number=round(self._take.tempos[0].bpm))
+        mark.placement = "above"
+        measure.insert(0, mark)
+
+    def _mark_rows_and_chords(self, measures: _Measures) -> None:
+        """A row holds four bars, or three if a turn ends there. A chord is named where it changes or a row begins."""
+        turn_starts = {steps_of(turn.start_beats) for turn in self._take.turns}
+        chord, in_row = None, _BARS_IN_A_ROW
+        for one, (downbeat, measure) in zip(self._bars, measures.items(), strict=True):
+            if in_row >= _BARS_IN_A_ROW - (downbeat in turn_starts):
+                measure.insert(0, layout.SystemLayout(isNew=True))
+                chord, in_row = None, 0
+            in_row += downbeat >= 0
+            for change in one.chords if downbeat >= 0 else ():
+                if change.chord != chord:
+                    chord = change.chord
+                    measure.insert(Fraction(steps_of(change.beat), BEAT), chord_symbol(chord))
+
+
+def _text(words: str) -> expressions.TextExpression:
+    text = expressions.TextExpression(_NOT_XML.sub(" ", words))
+    text.placement = "above"
+    return text
+
+
+def _part(name: str, measures: Sequence[stream.Measure]) -> stream.Part:
+    part = stream.Part()
+    piano = instrument.Piano()
+    piano.partName = piano.partAbbreviation = name
+    part.insert(0, piano)
+    part.append(list(measures))
+    stream.makeNotation.makeBeams(part, inPlace=True, failOnNoTimeSignature=True)
+    stream.makeNotation.makeAccidentalsInMeasureStream(part, cautionaryNotImmediateRepeat=False)
+    return part
+
+
+def _exported(title: str, parts: Sequence[stream.Part]) -> bytes:
+    score = stream.Score()
+    score.insert(0, metadata.Metadata(title=_NOT_XML.sub(" ", title), composer=""))
+    for part in parts:
+        score.insert(0, part)
+    exporter = GeneralObjectExporter(score)
+    exporter.makeNotation = False
+    # Each kind's text already names its degrees, which music21 has no way to hide.
+    return exporter.parse().replace(b"<degree>", b'<degree print-object="no">')

@@ -1,0 +1,111 @@
+"""Notes and chord symbols as music21 objects, spelled as a jazz musician reads them."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cache
+from statistics import fmean
+
+from music21 import duration, harmony, key, note, tie
+
+from miles_bridge.analysis.written import BEAT, Span, Value
+from miles_bridge.formats.musicxml_harmony import KIND_SUFFIXES
+from miles_bridge.music.chart import Chart
+from miles_bridge.music.chord import Chord
+from miles_bridge.music.chord_grammar import split_symbol
+from miles_bridge.music.chord_steps import Step, read_steps
+from miles_bridge.music.transpose import note_name
+
+_STANDARD_KINDS = list(KIND_SUFFIXES)[: list(KIND_SUFFIXES).index("power") + 1]
+
+
+def signature_of(chart: Chart) -> int:
+    """Sharps, or flats if negative. Between G flat and F sharp, the chord symbols decide."""
+    if chart.key is None:
+        return 0
+    sharp = fmean(_root_fifths(change.chord, 0) for bar in chart.bars for change in bar.chords) > 0
+    return _nearest(chart.key.tonic + 3 * chart.key.minor, lowest=-5 if sharp else -6)
+
+
+def _nearest(pitch: int, lowest: int) -> int:
+    """A pitch's place on the line of fifths, among the twelve from `lowest`."""
+    return lowest + (7 * pitch - lowest) % 12
+
+
+def _music21_name(name: str) -> str:
+    return name[0] + name[1:].replace("b", "-")
+
+
+@cache
+def _root_fifths(chord: Chord, otherwise: int) -> int:
+    parts = split_symbol(chord.symbol) if chord.root is not None else None
+    return int(key.pitchToSharps(_music21_name(parts[0]))) if parts else otherwise
+
+
+def name_of(span: Span, after: Span | None, chord: Chord, signature: int) -> str:
+    """A note is spelled as a degree of its chord. One outside the scale leans towards the note it slides to."""
+    if span.pitch is None:
+        return ""
+    root = _root_fifths(chord, signature)
+    lowest = root + (-6 if chord.quality.endswith("diminished") else -5)
+    lowest = root - 3 if "#5" in chord.symbol or "aug" in chord.symbol else lowest
+    fifths = _nearest(span.pitch, lowest)
+    if after and after.pitch is not None and abs(after.pitch - span.pitch) == 1 and span.pitch % 12 not in chord.scale:
+        fifths = _nearest(after.pitch, lowest) + 5 * (after.pitch - span.pitch)
+    if (in_key := _nearest(span.pitch, signature - 1)) <= signature + 5 and span.pitch % 12 not in chord.tones:
+        fifths = in_key
+    return _music21_name(note_name(fifths))
+
+
+def written_note(value: Value, name: str, alone: bool) -> note.GeneralNote:
+    span = value.span
+    length = duration.Duration(Fraction(value.steps, 8 if value.triplet else BEAT))
+    if value.triplet:
+        tuplet = duration.Tuplet(3, 2, "eighth")
+        first, last = value.start % BEAT == 0, (value.start + value.steps) % BEAT == 0
+        tuplet.type = "start" if first else "stop" if last else None
+        length.appendTuplet(tuplet)
+    if span.pitch is None:
+        return note.Rest(duration=length, fullMeasure=alone)
+    written = note.Note(f"{name}{max(span.pitch // 12 - 1, 0)}", duration=length)
+    tied_in, tied_on = value.start > span.start, value.start + value.steps < span.end
+    if tied_in or tied_on:
+        written.tie = tie.Tie("continue" if tied_in and tied_on else "start" if tied_on else "stop")
+    return written
+
+
+@cache
+def _kind(suffix: str) -> tuple[str, list[tuple[str, int, int]]]:
+    """The standard kind nearest to a suffix, and the (type, degree, alter) of each difference."""
+    steps = read_steps(suffix) or frozenset()
+
+    def differences(kind: str) -> list[tuple[str, int, int]]:
+        implied = read_steps(KIND_SUFFIXES[kind]) or frozenset()
+        missing, found = set(implied - steps), []
+        for step in sorted(steps - implied):
+            replaces = step.degree not in (3, 7) and Step(step.degree) in missing
+            missing -= {Step(step.degree)} if replaces else set()
+            found.append(("alter" if replaces else "add", step.degree, step.alter + (step.degree == 7)))
+        return [("subtract", step.degree, 0) for step in sorted(missing)] + found
+
+    def cost(kind: str) -> int:
+        return sum(3 if action == "subtract" else 1 for action, _, _ in differences(kind))
+
+    kind = min(_STANDARD_KINDS, key=cost)
+    return kind, differences(kind)
+
+
+def chord_symbol(chord: Chord) -> harmony.ChordSymbol:
+    """Built from its parts, as music21 misreads symbols given as text."""
+    parts = split_symbol(chord.symbol) if chord.root is not None else None
+    if parts is None:
+        return harmony.NoChord()
+    root, suffix, bass = parts
+    kind, degrees = _kind(suffix)
+    symbol = harmony.ChordSymbol()
+    symbol.root(_music21_name(root))
+    symbol.bass(_music21_name(bass or root), allow_add=True)
+    symbol.chordKind, symbol.chordKindStr = kind, suffix
+    for action, degree, alter in degrees:
+        symbol.addChordStepModification(harmony.ChordStepModification(action, degree, alter), updatePitches=False)
+    return symbol
