@@ -56,6 +56,14 @@ def line_starts(chart: Chart) -> list[int]:
     return starts
 
 
+def _nearest_bar(scene: Scene) -> int:
+    """The bar to keep in view when none is being played."""
+    if not (scene.running and scene.turns):
+        return 0
+    first, last = scene.turns[0], scene.turns[-1]
+    return first.song_bar if scene.beat < first.end_beats else last.song_bar + last.bar_count - 1
+
+
 class ChordGrid(Canvas[Page]):
     """A long form scrolls on into its next chorus, so that the line to come is always in view."""
 
@@ -79,13 +87,13 @@ class ChordGrid(Canvas[Page]):
         if chart is not self._chart:
             self._chart, self._starts, self._browsed_lines = chart, line_starts(chart), 0.0
         placed, count, in_view = scene.bar_now(), len(self._starts), self._lines_in_view
-        song_bar = placed.song_bar if placed else scene.turns[0].song_bar if scene.running and scene.turns else 0
+        song_bar = placed.song_bar if placed else _nearest_bar(scene)
         chorus, bar = divmod(song_bar, len(chart.bars))
         line = chorus * count + bisect_right(self._starts, bar) - 1
         glide = 0.0
         if count <= in_view:
             numbers = [chorus * count + i for i in range(count)]
-            if line == numbers[-1] and count > 1:
+            if line == numbers[-1] and count > 1 and scene.owner((chorus + 1) * len(chart.bars)):
                 numbers[0] += count
         else:
             top = max(line - (in_view > _FEWEST_LINES), 0) if scene.running else int(self._browsed_lines)

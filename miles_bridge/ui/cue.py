@@ -88,5 +88,10 @@ def cue_of(scene: Scene) -> Cue:
         return Cue("Count-in", _caption(scene, None), None, next_side, then, left, bars)
     turn = turns[index]
     bars = tuple(_whole(chart.bar(turn.song_bar + i).beats) for i in range(turn.bar_count))
+    if following is None:
+        if scene.final and scene.beat >= turn.end_beats:
+            return Cue("The end", _caption(scene, None))
+        next_side = scene.owner(turn.song_bar + turn.bar_count)
+        then = f"then {SIDE_NAMES[next_side]}" if next_side else "to the end"
     left = _whole(turn.end_beats - scene.beat)
-    return Cue(name_of(turn), _caption(scene, turn), turn.side, next_side, then or "to the end", left, bars)
+    return Cue(name_of(turn), _caption(scene, turn), turn.side, next_side, then, left, bars)

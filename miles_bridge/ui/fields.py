@@ -122,7 +122,7 @@ class Number(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return super().valueFromText(text) if text.strip() else self.minimum()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         if self._unset and not text.strip():
             return QValidator.State.Acceptable, text, position
         return super().validate(text, position)
@@ -153,8 +153,12 @@ class Words(QLineEdit):
             self.setModified(False)
             desk.change(field, None if not text else int(text) if whole_number else text)
 
+        def show(value: object) -> None:
+            if not self.isModified():
+                self.setText("" if value is None else str(value))
+
         self.editingFinished.connect(commit)
-        desk.watch(field, lambda value: self.isModified() or self.setText("" if value is None else str(value)))
+        desk.watch(field, show)
 
 
 class Dial(QWidget):
@@ -164,7 +168,9 @@ class Dial(QWidget):
         self, desk: Desk, field: str, positions: range, step: float, reading: Callable[[int], str], tip: str = ""
     ) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=positions[0], maximum=positions[-1], tracking=False)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(positions[0], positions[-1])
+        self.slider.setTracking(False)
         self.slider.setObjectName(field)
         text = label(role="muted")
         text.setFixedWidth(82)

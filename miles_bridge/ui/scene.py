@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
-from miles_bridge.engine.feed import Began, Ended, Played, Position, Sounded, Status, TakeEvent, Touched
+from miles_bridge.engine.feed import Began, Ended, Played, Position, Sounded, Status, TakeEvent, Touched, Turns
 from miles_bridge.engine.panel import Blind, Loaded, Update
 from miles_bridge.engine.recording import Recording
 from miles_bridge.engine.settings import Settings
+from miles_bridge.engine.turns import TurnPlan, other
 from miles_bridge.music.chart import Bar, Chart
 from miles_bridge.music.keys import Keyboard, MidiEvent
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Side, Turn
 
 _LONGEST_NOTE_BEATS = 64
+_TURNS_REMEMBERED = 48
 
 
 class PlacedBar(NamedTuple):
@@ -35,6 +40,8 @@ class Scene:
         self.recording: Recording | None = None
         """The take that is running, or else the last one until another chart is loaded."""
         self.blind: Blind | None = None
+        self.final = False
+        """Whether the last turn announced ends the take."""
         self.beat = 0.0
         self.revision = 0
         """Changes whenever anything but the time does."""
@@ -63,11 +70,14 @@ class Scene:
                     self.recording = None
                 self.loaded = chart
             case Began():
-                self.recording, self._placed, self.beat = Recording(update), False, 0.0
+                self.recording, self.beat = Recording(update), 0.0
+                self._placed = self.final = False
             case _ if isinstance(update, TakeEvent) and self.recording and self.running:
                 self.recording.apply(update)
                 if isinstance(update, Played):
                     self._keyboard.feed(MidiEvent(0.0, update.message))
+                elif isinstance(update, Turns):
+                    self.final = len(update.turns) == 1
                 elif isinstance(update, Ended):
                     self._keyboard = Keyboard()
         self.revision += 1
@@ -115,10 +125,11 @@ class Scene:
         chart = self.recording.began.chart if self.recording else self.loaded
         if chart is None:
             return
-        turns = self._turns_from(left_beats, chart)
-        turn = next(turns, None)
-        while turn and turn.start_beats < right_beats:
-            following = next(turns, None)
+        if self.recording:
+            turns = self.turns[max(self.turn_index(left_beats), 0) : self.turn_index(right_beats) + 1]
+        else:
+            turns = TurnPlan.of(chart, self.settings).turns(right_beats)
+        for turn, following in zip_longest(turns, turns[1:]):
             end = min(right_beats, following.start_beats - 1e-6) if following else right_beats
             origin = turn.start_beats - chart.beat_of(turn.song_bar)
             first = max(turn.song_bar, chart.bar_at(left_beats - origin))
@@ -126,39 +137,41 @@ class Scene:
                 if (start := origin + chart.beat_of(song_bar)) >= end:
                     break
                 yield PlacedBar(start, chart.bar(song_bar), song_bar, turn)
-            turn = following
 
     def bar_now(self) -> PlacedBar | None:
-        """None while waiting and in the count-in."""
+        """None while waiting, in the count-in and under the closing chord."""
         return next(self.placed_bars(self.beat, self.beat + 1e-5), None) if self.running else None
 
     def owner(self, song_bar: int) -> Side | None:
-        """Who has a bar near the present; None if the take does not reach it."""
-        chart = self.chart
-        if chart is None:
+        """Who has, or just had, a bar near the present; None if the take does not reach it."""
+        if (chart := self.chart) is None:
             return None
-        near = self.turns[max(self.turn_index(self.beat), 0) :] if self.running else []
-        near += self.turns[-len(near) - 1 : -len(near) - 64 : -1] if near else []
-        for turn in near:
+        turns = self.turns if self.running else []
+        now = max(self.turn_index(self.beat), 0)
+        for turn in (*turns[now:], *reversed(turns[max(now - _TURNS_REMEMBERED, 0) : now])):
             if turn.song_bar <= song_bar < turn.song_bar + turn.bar_count:
                 return turn.side
-        return self._foreseen(song_bar, chart).side
+        if turns and (self.final or song_bar < turns[-1].song_bar):
+            return None
+        foreseen = self._plan(chart, turns).turn_from(song_bar)
+        return foreseen.side if foreseen else None
 
-    def _foreseen(self, song_bar: int, chart: Chart) -> Turn:
-        bars = self.settings.trade_bars or len(chart.bars)
-        first = song_bar // bars * bars
-        side: Side = "player" if song_bar // bars % 2 == (self.settings.first == "miles") else "miles"
-        return Turn(side, chart.beat_of(first), chart.beat_of(first + bars) - chart.beat_of(first), first, bars)
-
-    def _turns_from(self, beat: float, chart: Chart) -> Iterator[Turn]:
-        if self.recording:
-            for index in range(max(self.turn_index(beat), 0), len(self.turns)):
-                yield self.turns[index]
-            return
-        song_bar = 0
-        while True:
-            yield (turn := self._foreseen(song_bar, chart))
-            song_bar += turn.bar_count
+    def _plan(self, chart: Chart, turns: list[Turn]) -> TurnPlan:
+        """The settings' plan, made to agree with the last turn that was announced."""
+        if not turns:
+            return TurnPlan.of(chart, self.settings)
+        last, chorus, settings = turns[-1], len(chart.bars), self.settings
+        if self.replaying:
+            bars = max(turn.bar_count for turn in turns[-2:] if turn.head == last.head)
+            heads = range(last.song_bar // chorus + 1)
+            head = next((count for count in heads if (last.song_bar - count * chorus) % bars == 0), 0)
+            settings = Settings(trade_bars=bars, head_choruses=head)
+        elif self.status.last_chorus:
+            settings = replace(settings, choruses=math.ceil((last.song_bar + last.bar_count) / chorus))
+        plan = TurnPlan.of(chart, settings)
+        if (planned := plan.turn_from(last.song_bar)) and planned.side != last.side:
+            return TurnPlan.of(chart, replace(settings, first=other(settings.first)))
+        return plan
 
     def notes(self, side: Side, left_beats: float, right_beats: float) -> list[Note]:
         """One side's notes that overlap a stretch, without the keys that the player still holds."""

@@ -28,10 +28,10 @@ class Stage(QWidget):
         super().__init__()
         self._scene, self._clock = scene, clock
         self.card, self.grid, self.roll, self.keys = TurnCard(), ChordGrid(scene), PianoRoll(scene), KeyStrip()
-        self.lower = QStackedWidget()
-        self.lower.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self.lower.addWidget(self.roll)
-        self.lower.currentChanged.connect(lambda index: self.keys.setVisible(index == 0))
+        self.below = QStackedWidget()
+        self.below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.below.addWidget(self.roll)
+        self.below.currentChanged.connect(lambda index: self.keys.setVisible(index == 0))
         self.frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self.frames.timeout.connect(self.frame)
         layout = QVBoxLayout(self)
@@ -39,7 +39,7 @@ class Stage(QWidget):
         layout.setSpacing(0)
         layout.addLayout(row(self.card, self.grid, spacing=8))
         layout.addSpacing(8)
-        layout.addWidget(self.lower, 1)
+        layout.addWidget(self.below, 1)
         layout.addWidget(self.keys)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -33,7 +33,7 @@ class TurnCard(Canvas[Cue]):
         top, bottom = middle - 44 * unit, middle + 46 * unit
         write(painter, left, top, elided(cue.caption, small, right - left), small, soft)
         if not cue.beats_left:
-            write(painter, left, middle, cue.headline, 44 * unit, ink, bold=True)
+            write(painter, left, middle, cue.headline, 44 * unit, ink, bold=True, room_px=right - left)
             write(painter, left, bottom - 3 * unit, cue.then, small, soft, room_px=right - left)
             return
         badge = QRectF(right - 66 * unit, middle - 31 * unit, 70 * unit, 64 * unit)

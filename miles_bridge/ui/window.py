@@ -50,13 +50,13 @@ class Window(QWidget):
         self.form: FormPage | None = None
         self._ports = Ports()
         self._chart: Chart | None = None
-        self._greeted = False
+        self._greeted = self._hint_waits = self._built_in = False
         self.top, self.bottom = TopBar(self.desk, self.do), BottomBar(self.desk, self.do)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
         self.tunes, self.takes, self.more = TunePanel(self.desk), TakesPanel(self.desk), SettingsPanel(self.desk)
         self.hint = HintPanel(partial(self.do, "demo"))
         for panel in (self.tunes, self.takes, self.more, self.hint):
-            self.stage.lower.addWidget(panel)
+            self.stage.below.addWidget(panel)
             panel.done.connect(partial(self._open, None))
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(8, 8, 8, 8)
@@ -89,6 +89,7 @@ class Window(QWidget):
             case Sounded():
                 self.bottom.status.output.flash()
             case Status():
+                self._built_in |= update.demo or update.state == "replaying"
                 self.bottom.show_status(update)
                 self.more.show_learning(update.learning)
             case Settings():
@@ -116,9 +117,11 @@ class Window(QWidget):
                 self._show_form(self.form is not None and not self.form.isHidden())
             case Began():
                 self._show_form(False)
-                if self.stage.lower.currentWidget() is self.hint:
+                if self.stage.below.currentWidget() is self.hint:
+                    self._hint_waits = True
                     self._open(None, seen=False)
             case Ended():
+                self._resume_hint()
                 self._show_form(self.form is not None)
 
     def _show_settings(self, settings: Settings) -> None:
@@ -133,6 +136,16 @@ class Window(QWidget):
             self.setWindowFlag(on_top, settings.on_top)
             self.setVisible(visible)
 
+    def _resume_hint(self) -> None:
+        """A hint that gave way to a take comes back, unless the take showed that notes arrive from the player."""
+        recording = self.scene.recording
+        if self._hint_waits and recording and not self.scene.blind:
+            if recording.player_events and not self._built_in:
+                self.desk.change("hint_seen", True)
+            elif self.stage.below.currentWidget() is self.stage.roll:
+                self._open(self.hint)
+        self._hint_waits = self._built_in = False
+
     def _show_guesses(self, chart: Chart) -> None:
         more = f" There are {len(chart.guesses) - 1} more: `miles sheet` lists them." if len(chart.guesses) > 2 else ""
         guesses = " ".join(chart.guesses[: 1 if more else 2])
@@ -140,11 +153,11 @@ class Window(QWidget):
 
     def _open(self, panel: Panel | None, seen: bool = True) -> None:
         """Put a panel, or else the piano roll, in the lower half. A hint that is left has been `seen`."""
-        lower = self.stage.lower
-        if seen and lower.currentWidget() is self.hint and not self.scene.settings.hint_seen:
+        below = self.stage.below
+        if seen and below.currentWidget() is self.hint and not self.scene.settings.hint_seen:
             self.desk.change("hint_seen", True)
         self.setFocus()
-        lower.setCurrentWidget(panel or self.stage.roll)
+        below.setCurrentWidget(panel or self.stage.roll)
         (panel or self).setFocus()
         self.top.takes.setChecked(panel is self.takes)
         self.top.more.setChecked(panel is self.more)
@@ -157,7 +170,7 @@ class Window(QWidget):
         if form:
             form.replied.connect(self._reply)
             self._layout.insertWidget(1, form, 1)
-        self._show_form(form is not None)
+        self._show_form(form is not None and not self.scene.running)
 
     def _reply(self, reply: FormReply) -> None:
         self._ask(None)
@@ -165,6 +178,8 @@ class Window(QWidget):
 
     def _show_form(self, shown: bool) -> None:
         """A form has the window and the keyboard to itself, but gives way to a take that the DAW starts."""
+        if self.stage.isHidden():
+            self.setFocus()
         self.top.setVisible(not shown)
         self.stage.setVisible(not shown)
         self.bottom.setVisible(not shown)
@@ -172,11 +187,12 @@ class Window(QWidget):
             shortcut.setEnabled(not shown and (SHORTCUTS[name].blind or not self.scene.blind))
         if self.form:
             self.form.setVisible(shown)
-            (self.form.first_field if shown else self).setFocus()
+            if shown:
+                self.form.first_field.setFocus()
 
     def do(self, name: str) -> None:
         """Carry out the shortcut of that name."""
-        desk, lower = self.desk, self.stage.lower
+        desk, below = self.desk, self.stage.below
         panels = {"tune": self.tunes, "takes": self.takes, "more": self.more, "hint": self.hint}
         match name:
             case "start-stop":
@@ -187,18 +203,17 @@ class Window(QWidget):
             case "armed" | "on_top":
                 desk.change(name, not getattr(desk.settings, name))
             case "demo":
-                self._open(None, seen=False)
                 desk.send(PlayDemo())
             case "open":
                 self.tunes.browse()
             case "chart-up" | "chart-down":
                 self.stage.grid.scroll_lines(1 if name == "chart-down" else -1)
-            case "back" if lower.currentWidget() is self.stage.roll:
+            case "back" if below.currentWidget() is self.stage.roll:
                 self.notices.dismiss_shown()
             case "back":
                 self._open(None)
             case _ if name in panels:
-                self._open(None if lower.currentWidget() is panels[name] else panels[name])
+                self._open(None if below.currentWidget() is panels[name] else panels[name])
             case _:
                 self.top.choices[name].drop_down()
 
