@@ -34,7 +34,7 @@ class Recording:
                 self.reached_beats = max(self.reached_beats, beat)
             case Sounded(voice, note):
                 self.sounded[voice].append(note)
-                self.reached_beats = max(self.reached_beats, note.onset_beats)
+                self.reached_beats = max(self.reached_beats, note.onset_beats + 1 / TICKS_PER_BEAT)
                 if voice == "miles":
                     self.planned = tuple(n for n in self.planned if n.onset_beats > note.onset_beats)
             case Planned(notes):
@@ -62,7 +62,8 @@ class Recording:
 
     def take(self) -> Take:
         """The take up to now, with every key released."""
-        last = self.player_events[-1].beat + 1 / TICKS_PER_BEAT if self.player_events else 0.0
+        events = sorted(self.player_events, key=lambda event: event.beat)
+        last = events[-1].beat + 1 / TICKS_PER_BEAT if events else 0.0
         began = self.began
         return Take(
             began.chart,
@@ -70,8 +71,8 @@ class Recording:
             began.seed,
             began.started,
             tuple(self.tempos),
-            tuple(self.turns[:1] + [turn for turn in self.turns[1:] if turn.start_beats <= self.reached_beats]),
-            (*self.player_events, *self.keyboard.releases(max(self.reached_beats, last))),
+            tuple(self.turns[:1] + [turn for turn in self.turns[1:] if turn.start_beats < self.reached_beats]),
+            (*events, *self.keyboard.releases(max(self.reached_beats, last))),
             tuple(self.sounded["miles"]),
             {voice: tuple(sorted(n)) for voice, n in self.sounded.items() if voice != "miles" and n},
         )

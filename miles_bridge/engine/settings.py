@@ -1,8 +1,9 @@
 """Everything that the user can set, from the command line, the window or a pedal."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_type_hints
 
 import msgspec
 from msgspec import Meta
@@ -41,7 +42,7 @@ class Settings:
     key: str | None = None
     """A key to move the chart to, such as "Bb"."""
     partner: str = "sideman"
-    seed: Annotated[int, Meta(ge=0, lt=2**63)] | None = None
+    seed: Annotated[int, Meta(ge=0, le=2**53)] | None = None
     solo: str | None = None
     artist: str | None = None
     response: _Share = _USUAL.response
@@ -100,11 +101,32 @@ class Settings:
         return min(max(self.tempo_bpm or chart.tempo_bpm or DEFAULT_BPM, SLOWEST_BPM), FASTEST_BPM)
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
-        """A copy with `changes`, which are checked."""
+        """A copy with `changes`, which are checked. An error's first word is the setting at fault, if one is."""
         fields = msgspec.to_builtins(self)
         if unknown := sorted(set(changes) - set(fields)):
             raise MilesError(f"there is no setting called {unknown[0]!r}")
         try:
             return msgspec.convert({**fields, **changes}, Settings)
         except msgspec.ValidationError as error:
-            raise MilesError(str(error).replace("`", "").replace("$.", "")) from None
+            where = re.search(r"\$\.(\w+)", str(error))
+            if where is None:
+                raise MilesError(str(error)) from None
+            wanted = _described(msgspec.inspect.type_info(get_type_hints(Settings, include_extras=True)[where[1]]))
+            raise MilesError(f"{where[1]} takes {wanted}, not {changes.get(where[1])!r:.60}") from None
+
+
+def _described(kind: msgspec.inspect.Type) -> str:
+    types = msgspec.inspect
+    match kind:
+        case types.UnionType(types=options):
+            return " or ".join(filter(None, map(_described, options)))
+        case types.IntType() | types.FloatType():
+            whole = "whole " if isinstance(kind, types.IntType) else ""
+            return f"a {whole}number from {kind.ge} to {kind.le}"
+        case types.LiteralType(values=values):
+            return ", ".join(map(str, values))
+        case types.VarTupleType(item_type=item):
+            return f"a list ({_described(item)})"
+        case types.DictType(key_type=key, value_type=value):
+            return f"{_described(value)} for each of {_described(key)}"
+    return {types.BoolType: "true or false", types.StrType: "text"}.get(type(kind), "")

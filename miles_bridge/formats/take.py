@@ -64,7 +64,8 @@ def _band_track(part: Part, notes: tuple[Note, ...]) -> Track:
 def turn_label(chart: Chart, turn: Turn) -> str:
     chorus, bar = divmod(turn.song_bar, len(chart.bars))
     side = "Head" if turn.head else PLAYER_TRACK if turn.side == "player" else MILES_TRACK
-    return f"{'Jump to ' if turn.jump else ''}{side}: chorus {chorus + 1}, bar {bar + 1}"
+    place = f"{side}: chorus {chorus + 1}, bar {bar + 1}" if chorus >= 0 else "count-in"
+    return f"Jump to {place}" if turn.jump else place
 
 
 def is_take(path: Path) -> bool:
@@ -109,7 +110,7 @@ def _check(metadata: _Metadata) -> None:
     chart, turns = metadata.chart, metadata.turns
     if not chart.bars or not all(map(_is_playable, chart.bars)):
         raise ValueError("its chart has no bars, or an impossible one")
-    if not turns or any(turn.bar_count < 1 or not 0 <= turn.song_bar < 10**9 for turn in turns):
+    if not turns or any(turn.bar_count < 1 or abs(turn.song_bar) > 10**9 for turn in turns):
         raise ValueError("it has no turns, or an impossible one")
     if sum(turn.bar_count for turn in turns) > MAX_BEATS or turns[-1].end_beats > 2 * MAX_BEATS:
         raise ValueError("it has too many bars")

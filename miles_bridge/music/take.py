@@ -16,7 +16,8 @@ from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import Feel
 
 Side = Literal["player", "miles"]
-Miss = Literal["draft", "replan"]
+Miss = Literal["draft", "replan", "notes"]
+"""A draft or replan that came late or failed, or notes that were dropped because the machine stalled."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,6 @@ class Turn:
     answer_motif: tuple[Note, ...] = ()
     """Both motifs are in the take's beats."""
     misses: tuple[Miss, ...] = ()
-    """The deadlines that the partner missed."""
 
     @property
     def end_beats(self) -> float:

@@ -1,0 +1,99 @@
+"""`miles answer`: trade with a recorded keyboard track."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from miles_bridge.cli.options import add_music_arguments, applied, changes_from
+from miles_bridge.cli.sheet import add_chart_arguments, chart_from
+from miles_bridge.errors import MilesError
+
+if TYPE_CHECKING:
+    from miles_bridge.formats.midi import MidiSong
+    from miles_bridge.music.keys import MidiEvent
+
+MAX_ALTERNATIVES = 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sheet", metavar="SHEET", help="a chart file or a bundled tune's name")
+    parser.add_argument("calls", metavar="CALLS.mid", type=Path, help="your playing, with bar 1 on beat 0, or a take")
+    parser.add_argument("-o", "--output", metavar="OUT.mid", type=Path, required=True, help="the take to write")
+    parser.add_argument("--track", action="append", help="the name or number of a track that you played; repeatable")
+    parser.add_argument("--alternatives", metavar="N", type=int, default=1, help="write OUT.mid, OUT-2.mid and so on")
+    parser.add_argument("--band", action="store_true", help="add bass, drums and comping")
+    add_music_arguments(parser)
+    add_chart_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from dataclasses import replace
+
+    from miles_bridge.app.offline import trade
+    from miles_bridge.band.arrange import arrange
+    from miles_bridge.engine.settings import Settings
+    from miles_bridge.formats.files import write_whole
+    from miles_bridge.formats.midi import read_midi
+    from miles_bridge.formats.take import take_bytes
+    from miles_bridge.music.take import Tempo
+
+    settings = applied(Settings(), changes_from(args))
+    if not 1 <= args.alternatives <= MAX_ALTERNATIVES:
+        raise MilesError(f"--alternatives takes a whole number from 1 to {MAX_ALTERNATIVES}, not {args.alternatives}")
+    first: Path = args.output
+    paths = [first, *(first.parent / f"{first.stem}-{n}{first.suffix}" for n in range(2, args.alternatives + 1))]
+    for path in paths:
+        _refuse_to_overwrite(path, args.calls)
+    song, chart = read_midi(args.calls), chart_from(args.sheet, args)
+    events = _calls(song, args.calls, args.track)
+    tempos = [Tempo(0.0, settings.tempo_bpm)] if settings.tempo_bpm else song.tempos
+    said: set[str] = set()
+
+    def say(text: str) -> None:
+        if text not in said:
+            said.add(text)
+            print(text, file=sys.stderr)
+
+    for guess in chart.guesses:
+        say(guess)
+    for index, path in enumerate(paths):
+        seed = (settings.seed or 0) + index
+        backing = arrange(chart, settings.band_style, seed, tempos[0].bpm) if args.band else None
+        take = trade(chart, replace(settings, seed=seed), events, tempos, backing, lambda notice: say(notice.text))
+        write_whole(path, take_bytes(take))
+        if not take.player_notes:
+            say(f"{args.calls} has no notes, so MILES answered silence.")
+        answers = sum(turn.side == "miles" for turn in take.turns)
+        print(f"{path}: {answers} answer{'s' * (answers != 1)} by {take.partner}, seed {seed}")
+
+
+def _refuse_to_overwrite(path: Path, calls: Path) -> None:
+    """Only this command's own results may be replaced, since they can be made again."""
+    from miles_bridge.formats.take import is_take, read_take
+
+    if path.is_dir():
+        raise MilesError(f"{path} is a folder; -o takes a file's name")
+    if not path.exists():
+        return
+    if path.is_file() and not path.samefile(calls):
+        if path.stat().st_size == 0 or (is_take(path) and not read_take(path).started):
+            return
+    raise MilesError(f"{path} already exists, and MILES will not overwrite it; choose another name")
+
+
+def _calls(song: MidiSong, path: Path, tracks: list[str] | None) -> tuple[MidiEvent, ...]:
+    from miles_bridge.formats.take import MILES_TRACK, PLAYER_TRACK, take_of
+
+    if tracks:
+        return song.events_of(tracks)
+    if song.private:
+        return take_of(song, str(path)).player_events
+    names = {track.name for track in song.tracks if track.has_notes} - {MILES_TRACK}
+    if PLAYER_TRACK in names:
+        return song.events_of([PLAYER_TRACK])
+    if len(names) > 1:
+        raise MilesError(f"{path} has several tracks ({song.track_list()}); say which are yours with --track")
+    return song.events_of(list(names))

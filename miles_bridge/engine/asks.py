@@ -1,0 +1,62 @@
+"""What the engine asks of the partner, which may be in another process. Beats are the take's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from miles_bridge.music.chart import Chart
+from miles_bridge.music.exchange import Answer
+from miles_bridge.music.notes import Note
+from miles_bridge.music.take import Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Prepare:
+    """Forget the last take, and get ready for one on this chart."""
+
+    chart: Chart
+    partner: str
+    seed: int
+    solo: str | None = None
+    artist: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Warm:
+    """Another partner is about to take over."""
+
+    partner: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """Fill `turn`, having heard `call` up to `heard_beats`."""
+
+    ticket: int
+    turn: Turn
+    call: Turn | None
+    heard_beats: float
+    tempo_bpm: float
+    seed: int
+    opening: tuple[Note, ...]
+    free_from_beats: float
+    final: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The answer to `ask` can no longer change, so the partner may learn from the exchange."""
+
+    ask: Ask
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A playable answer in its turn's own beats, or None if the partner failed."""
+
+    ticket: int
+    answer: Answer | None
+
+
+PartnerOrder = Prepare | Warm | Ask | Settled

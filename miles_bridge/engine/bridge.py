@@ -1,0 +1,354 @@
+"""The live engine: a step function of (now, incoming MIDI) that starts, steers and ends takes."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from miles_bridge.engine.asks import Ask, PartnerOrder, Prepare, Reply
+from miles_bridge.engine.echo import Stamped
+from miles_bridge.engine.feed import FeedEvent, Notice, Position, Status, TakeEvent, Touched
+from miles_bridge.engine.hints import Hints
+from miles_bridge.engine.intake import Intake
+from miles_bridge.engine.panel import Act, Configure, Learn, PlayDemo
+from miles_bridge.engine.performance import JUMP_SLACK_BEATS, Lineup, Performance
+from miles_bridge.engine.remote import Remote
+from miles_bridge.engine.replay import Replay
+from miles_bridge.engine.scheduler import ROUTES, Outlet, Send
+from miles_bridge.engine.settings import Action, Settings
+from miles_bridge.engine.timeline import Timeline
+from miles_bridge.engine.transport import Link, Transport
+from miles_bridge.music.backing import CHANNELS, PROGRAMS, Backing
+from miles_bridge.music.chart import Chart
+from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, PROGRAM, SUSTAIN, is_channel_message, is_press, is_release
+from miles_bridge.music.take import Take
+
+_PRE_ROLL_S = 2.0
+_ABANDONED_S = 15.0
+"""A take whose Link peer has gone ends once the player has been silent this long."""
+_REVIEW_S = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """What to play. None keeps the chart or the backing as it is."""
+
+    settings: Settings
+    chart: Chart | None = None
+    backing: Backing | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rerun:
+    take: Take
+    turn: int
+
+
+Order = Cue | Act | Learn | PlayDemo | Rerun | Reply
+Report = FeedEvent | PartnerOrder | Configure | Act
+"""`Configure` and `Act` pass on what a CC asked for and only the session can do."""
+
+
+class Bridge:
+    """Times are seconds on the caller's clock. Results collect in `outbox`. Use from one thread."""
+
+    def __init__(self, cue: Cue, send: Send, open_link: Callable[[float], Link], chance: random.Random) -> None:
+        assert cue.chart is not None
+        self.outbox: list[Report] = []
+        self._chart, self._settings, self._backing = cue.chart, cue.settings, cue.backing
+        self._port, self._chance = send, chance
+        self._transport = Transport(cue.chart, cue.settings, open_link, self.outbox.append)
+        self._intake, self._remote, self._hints = Intake(self.outbox.append), Remote(), Hints()
+        self._take: Performance | None = None
+        self._replay: Replay | None = None
+        self._prepared: Prepare | None = None
+        self._pre_roll: deque[Stamped] = deque()
+        self._demo = False
+        self._now_s = self._active_s = self._review_s = 0.0
+        self._tempo_beats = 0.0
+        self._status: Status | None = None
+        self._position: Position | None = None
+        self._prepare()
+
+    @property
+    def active(self) -> bool:
+        return self._take is not None or self._replay is not None
+
+    def step(self, now_s: float, incoming: list[Stamped]) -> None:
+        self._now_s = now_s
+        self._transport.step(now_s)
+        self._follow()
+        played = []
+        for time_s, message in incoming:
+            if message and message[0] >= 0xF0:
+                self._listen(played)
+                played = []
+                self._transport.feed(time_s, message)
+                self._follow()
+            elif not is_channel_message(message):
+                continue
+            elif self._remote.takes(message, self._settings):
+                self._control(time_s, message)
+            else:
+                played.append((time_s, message))
+        self._listen(played)
+        if self._replay is not None:
+            self._replay.step(now_s)
+        if (take := self._take) is not None and not self._transport.paused:
+            line = self._take_line(take)
+            self._follow_tempo(take, line.beat_at(now_s - self._settings.input_latency_ms / 1000))
+            take.step(line.beat_at(now_s + self._lead_s), line.beat_at(now_s - self._settings.input_latency_ms / 1000))
+        self._tidy()
+
+    def next_send_s(self) -> float:
+        """When the next note is due."""
+        if self._replay is not None:
+            return self._replay.timeline.time_at(self._replay.next_send_beats)
+        if self._take is not None:
+            return self._take_line(self._take).time_at(self._take.next_send_beats) - self._lead_s
+        return math.inf
+
+    def send_next(self, now_s: float) -> None:
+        """Send that note, and do nothing else."""
+        self._now_s = now_s
+        if (player := self._replay or self._take) is not None:
+            player.play(player.next_send_beats)
+
+    def obey(self, now_s: float, order: Order) -> None:
+        self._now_s = now_s
+        match order:
+            case Reply():
+                if self._take is not None:
+                    self._take.receive(order)
+            case Cue():
+                self._cue(order)
+            case Act(action):
+                self._act(now_s, action)
+            case Learn(control):
+                self._remote.learning = control
+            case PlayDemo():
+                self.stop()
+                self._demo = True
+                self._transport.start(now_s, count_in_bars=0)
+            case Rerun(take, turn):
+                self.stop()
+                self._replay = Replay(take, turn, now_s, self._send, self.outbox.append)
+        self._follow()
+        self._tidy()
+
+    def stop(self) -> None:
+        """End whatever is playing, and release every note."""
+        self._transport.stop()
+        self._follow()
+        self._end_replay()
+        self._demo = False
+
+    @property
+    def _lead_s(self) -> float:
+        return self._settings.output_latency_ms / 1000
+
+    def _take_line(self, take: Performance) -> Timeline:
+        return self._transport.song.shifted(take.offset_beats)
+
+    def _send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
+        self._port(outlet, message)
+        self._intake.sent(self._now_s, outlet, message)
+
+    def _emit(self, event: TakeEvent | PartnerOrder) -> None:
+        if isinstance(event, Ask):
+            self._prepared = None
+        self.outbox.append(event)
+
+    def _prepare(self) -> None:
+        """Have the partner built while MILES waits, unless the one at hand is still unused."""
+        settings, old = self._settings, self._prepared
+        kept = old.seed if old else self._chance.randrange(1_000_000)
+        seed = kept if settings.seed is None else settings.seed
+        self._prepared = Prepare(self._chart, settings.partner, seed, settings.solo, settings.artist)
+        if self._prepared != old:
+            self.outbox.append(self._prepared)
+
+    def _cue(self, cue: Cue) -> None:
+        self._chart, self._settings, self._backing = (
+            cue.chart or self._chart,
+            cue.settings,
+            cue.backing or self._backing,
+        )
+        self._transport.cue(self._now_s, self._chart, self._settings)
+        self._follow()
+        if self._take is not None and not (self._settings.armed or self._demo):
+            self._end_take()
+        if self._take is not None:
+            self._take.band.backing = self._backing
+            self._take.configure(self._settings)
+        else:
+            self._prepare()
+
+    def _act(self, time_s: float, action: Action) -> None:
+        if action in ("start", "bar-one") and not self._settings.armed:
+            self.outbox.append(Notice("armed", "MILES is not armed, so it will not start.", "info"))
+            return
+        match action:
+            case "start":
+                self._end_replay()
+                self._transport.start(time_s)
+            case "stop":
+                self.stop()
+            case "bar-one":
+                self._end_replay()
+                self._transport.bar_one(time_s)
+            case "nudge-back" | "nudge-forward":
+                self._transport.nudge(time_s, 1 if action == "nudge-forward" else -1)
+            case "last-chorus" if self._take is not None:
+                self._take.toggle_last_chorus()
+            case "panic":
+                self._panic()
+            case "next-partner":
+                self.outbox.append(Act(action))
+
+    def _panic(self) -> None:
+        self._end_replay()
+        if self._take is not None:
+            self._take.release_all()
+        for outlet, channel in ROUTES.values():
+            for number in (SUSTAIN, ALL_NOTES_OFF):
+                self._send(outlet, (CONTROL | channel, number, 0))
+
+    def _control(self, time_s: float, message: tuple[int, ...]) -> None:
+        command = self._remote.command(message, self._settings)
+        if isinstance(command, Act):
+            self._act(time_s - self._settings.input_latency_ms / 1000, command.action)
+            self._follow()
+        elif command is not None:
+            self.outbox.append(command)
+
+    def _listen(self, incoming: list[Stamped]) -> None:
+        for time_s, message in self._intake.players(self._now_s, incoming):
+            time_s -= self._settings.input_latency_ms / 1000
+            if is_press(message):
+                self._hints.pressed()
+                self._active_s = time_s
+                settings = self._settings
+                if settings.start_on_note and settings.armed and not self._transport.rolling and not self.active:
+                    self._transport.bar_one(time_s)
+                    self._follow()
+            if self._take is not None and not self._transport.paused:
+                self._take.hear(self._take_line(self._take).beat_at(time_s), message)
+                continue
+            self._pre_roll.append((time_s, message))
+            if self._replay is None and (is_press(message) or is_release(message)):
+                self.outbox.append(Touched(message))
+        while self._pre_roll and self._pre_roll[0][0] < self._now_s - _PRE_ROLL_S:
+            self._pre_roll.popleft()
+
+    def _follow(self) -> None:
+        """Bring the take into line with what the transport has done."""
+        transport = self._transport
+        while transport.moves:
+            move, take = transport.moves.pop(0), self._take
+            if take is None:
+                continue
+            if move == "pause":
+                take.pause()
+            elif move == "jump" and take.now_beats > JUMP_SLACK_BEATS:
+                take.jump(transport.song.beat_at(self._now_s))
+                self._catch_up(take)
+            else:
+                self._end_take()
+                self._demo &= move == "jump"
+        wanted = transport.rolling and not transport.paused and (self._settings.armed or self._demo)
+        if wanted and self._take is None:
+            self._begin_take()
+
+    def _begin_take(self) -> None:
+        self._end_replay()
+        self._prepare()
+        assert self._prepared is not None
+        transport, started = self._transport, datetime.now().astimezone().isoformat(timespec="seconds")
+        lineup = Lineup(
+            self._chart,
+            self._settings,
+            self._prepared.seed,
+            self._backing,
+            transport.count_in_bars,
+            started,
+            self._demo,
+        )
+        for part, program in PROGRAMS.items():
+            self._send("band", (PROGRAM | CHANNELS[part], program))
+        self._take = Performance(
+            lineup, transport.song.beat_at(self._now_s), transport.tempo_bpm, self._send, self._emit
+        )
+        self._position, self._tempo_beats, self._active_s = None, -math.inf, self._now_s
+        self._catch_up(self._take)
+
+    def _catch_up(self, take: Performance) -> None:
+        """Hear the notes that came just before the transport's word did."""
+        line = self._take_line(take)
+        while self._pre_roll:
+            time_s, message = self._pre_roll.popleft()
+            take.hear(line.beat_at(time_s), message)
+
+    def _end_take(self) -> None:
+        if self._take is not None:
+            self._take.stop()
+            self._take = None
+            self._prepare()
+
+    def _end_replay(self) -> None:
+        if self._replay is not None:
+            self._replay.stop(self._now_s)
+            self._replay = None
+
+    def _follow_tempo(self, take: Performance, beat: float) -> None:
+        """Keep the take's tempo map true but small. A clock's tempo is an estimate, which settles in the first beat."""
+        bpm, clocked = self._transport.tempo_bpm, self._transport.source == "midi-clock"
+        if abs(bpm / take.tempo_bpm - 1) < (0.002 if clocked else 1e-5):
+            return
+        if beat - self._tempo_beats >= (1.0 if clocked and beat > 1 else 0.125):
+            self._tempo_beats = beat
+            take.set_tempo(min(beat, 0.0) if clocked and beat <= 1 else beat, round(bpm, 1) if clocked else bpm)
+
+    def _tidy(self) -> None:
+        transport, now_s = self._transport, self._now_s
+        abandoned = transport.led_by_peer and not transport.peers and now_s - self._active_s > _ABANDONED_S
+        if self._take is not None and (self._take.over or abandoned):
+            self.stop()
+        if self._replay is not None and self._replay.over:
+            self._replay = None
+        if self.outbox or now_s >= self._review_s:
+            self._review_s = now_s + _REVIEW_S
+            self._report()
+
+    def _report(self) -> None:
+        transport, take, replay, now_s = self._transport, self._take, self._replay, self._now_s
+        line = replay.timeline if replay else self._take_line(take) if take else None
+        if take is not None and transport.paused:
+            line = Timeline(0.0, take.now_beats, now_s)
+        shown = self._position and Timeline(self._position.tempo_bpm, self._position.beat, self._position.at_s)
+        if line and (not shown or abs(line.beat_at(now_s) - shown.beat_at(now_s)) > 0.01):
+            self._position = Position(line.beat_at(now_s), now_s, line.tempo_bpm)
+            self.outbox.append(self._position)
+        status = Status(
+            "replaying" if replay else "playing" if take else "waiting",
+            transport.source,
+            transport.peers,
+            round(replay.timeline.tempo_bpm if replay else take.tempo_bpm if take else transport.tempo_bpm, 1),
+            self._demo,
+            take is not None and take.last_chorus,
+            self._remote.learning or "",
+        )
+        old = self._status
+        if (
+            old is None
+            or replace(status, tempo_bpm=old.tempo_bpm) != old
+            or abs(status.tempo_bpm - old.tempo_bpm) > 0.25
+        ):
+            self._status = status
+            self.outbox.append(status)
+        turn_passed = take is not None and not self._demo and take.player_has_had_a_turn
+        self.outbox += self._hints.update(now_s, transport.peers, transport.rolling, turn_passed)

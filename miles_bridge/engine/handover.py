@@ -1,0 +1,148 @@
+"""Getting one answer out on time without cutting the player short.
+
+Shortly before the barline the partner drafts an answer to what has been heard so far. The draft's opening is
+committed. Just after the barline, with the whole call heard, the partner replans the rest. Every deadline is a
+musical position, so the same input gives the same answer live and offline.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from dataclasses import replace
+from itertools import count
+
+from miles_bridge.engine.asks import Ask, Reply, Settled
+from miles_bridge.engine.playable import playable
+from miles_bridge.music.chart import Chart
+from miles_bridge.music.exchange import Answer, Controls
+from miles_bridge.music.line import LANDING_BEATS
+from miles_bridge.music.notes import Note, on_tick, shifted, to_ticks
+from miles_bridge.music.riff import riff
+from miles_bridge.music.take import Miss, Turn
+
+FALLBACK = "fallback"
+_THINKING_S = 0.25
+_THINKING_S_PER_BEAT = 0.004
+_LAST_MOMENT_BEATS = 1 / 32
+_tickets = count()
+
+
+def _thinking_beats(turn: Turn, tempo_bpm: float) -> float:
+    return (_THINKING_S + _THINKING_S_PER_BEAT * turn.length_beats) * tempo_bpm / 60
+
+
+def draft_beats(call: Turn, turn: Turn, tempo_bpm: float) -> float:
+    """When to draft `turn`: in good time, but with at least half of the call heard."""
+    return turn.start_beats - min(math.ceil(2 * _thinking_beats(turn, tempo_bpm)) / 2, call.length_beats / 2)
+
+
+def turn_seed(take_seed: int, turn: Turn) -> int:
+    return random.Random(f"{take_seed}/{to_ticks(turn.start_beats)}").getrandbits(32)
+
+
+class Handover:
+    """The making of one MILES turn. `notes` and `turn` hold the plan as it stands, in the take's beats.
+
+    Without a draft, as when MILES goes first or a locate lands in its turn, the opening is a breath.
+    """
+
+    def __init__(self, chart: Chart, turn: Turn, call: Turn | None, seed: int, final: bool, entry_beats: float) -> None:
+        self.turn = turn
+        self.notes: tuple[Note, ...] = ()
+        self.settled: Settled | None = None
+        self.done = False
+        self.replan_beats = on_tick(entry_beats) + LANDING_BEATS
+        """When the whole call has been heard; infinite once the replan is asked for."""
+        self.due_beats = turn.end_beats
+        """When `expire` must be called, unless a reply comes first."""
+        self._chart, self._call, self._seed, self._final = chart, call, turn_seed(seed, turn), final
+        self._ask: Ask | None = None
+        self._awaiting: Miss | None = None
+        self._drafted = self._failed = False
+
+    def draft(self, heard_beats: float, tempo_bpm: float) -> Ask:
+        self._awaiting, self.due_beats = "draft", self.turn.start_beats - _LAST_MOMENT_BEATS
+        return self._asking(heard_beats, tempo_bpm, (), self.turn.start_beats)
+
+    def replan(self, tempo_bpm: float) -> Ask | None:
+        """Commit the opening and ask for the rest; None if there is no point."""
+        if self._awaiting == "draft":
+            self.expire()
+        turn, heard = self.turn, self.replan_beats
+        wanted = math.ceil(heard - turn.start_beats + _thinking_beats(turn, tempo_bpm))
+        commit = turn.start_beats + min(wanted, max(turn.length_beats - 1, heard - turn.start_beats + 0.5))
+        opening = tuple(note for note in self.notes if note.onset_beats < commit)
+        free_from = max([commit, *(on_tick(note.end_beats) for note in opening[-1:])])
+        ask = self._asking(heard, tempo_bpm, opening, free_from)
+        self.replan_beats = math.inf
+        if self._failed or free_from >= turn.end_beats:
+            self._settle()
+            return None
+        self._awaiting, self.due_beats = "replan", commit - _LAST_MOMENT_BEATS
+        return ask
+
+    def receive(self, reply: Reply) -> bool:
+        """Take in a reply; False if it is too late or for another turn."""
+        if self._awaiting is None or self._ask is None or reply.ticket != self._ask.ticket:
+            return False
+        if reply.answer is None:
+            self._failed = True
+            self.expire()
+        else:
+            self._adopt(self._ask, reply.answer)
+            self._move_on()
+        return True
+
+    def expire(self) -> None:
+        """Stop waiting: the draft plays on or, if there is none, a plain riff."""
+        if self._ask is not None and self._awaiting is not None:
+            self.miss(self._awaiting)
+            if not self._drafted:
+                self._adopt(self._ask, self._fallback(self._ask))
+        self._move_on()
+
+    def miss(self, what: Miss) -> None:
+        if what not in self.turn.misses:
+            self.turn = replace(self.turn, misses=(*self.turn.misses, what))
+
+    def _asking(self, heard: float, tempo_bpm: float, opening: tuple[Note, ...], free_from: float) -> Ask:
+        self._ask = Ask(
+            next(_tickets), self.turn, self._call, heard, round(tempo_bpm), self._seed, opening, free_from, self._final
+        )
+        return self._ask
+
+    def _fallback(self, ask: Ask) -> Answer:
+        turn, controls = self.turn, self.turn.controls or Controls()
+        lowest = max(controls.lowest_pitch, min(60, controls.highest_pitch - 24))
+        highest = min(controls.highest_pitch, lowest + 24)
+        changes = self._chart.changes(turn.song_bar, turn.bar_count)
+        notes = riff(changes, self._seed, ask.tempo_bpm, turn.feel, lowest, highest)
+        return playable(Answer(notes, FALLBACK), turn.length_beats)
+
+    def _adopt(self, ask: Ask, answer: Answer) -> None:
+        start, call_start = self.turn.start_beats, self._call.start_beats if self._call else 0.0
+        fresh = _placed(answer.notes, start)
+        self.notes = ask.opening + tuple(note for note in fresh if note.onset_beats >= ask.free_from_beats)
+        motif = {(note.onset_beats, note.pitch) for note in _placed(answer.answer_motif, start)}
+        self.turn = replace(
+            self.turn,
+            device=answer.device,
+            call_motif=_placed(answer.call_motif, call_start),
+            answer_motif=tuple(note for note in self.notes if (note.onset_beats, note.pitch) in motif),
+        )
+        self._drafted = True
+
+    def _move_on(self) -> None:
+        if self._awaiting == "draft":
+            self._awaiting, self.due_beats = None, self.turn.end_beats
+        else:
+            self._settle()
+
+    def _settle(self) -> None:
+        self._awaiting, self.due_beats, self.replan_beats, self.done = None, math.inf, math.inf, True
+        self.settled = self._ask and Settled(self._ask, self.notes)
+
+
+def _placed(notes: tuple[Note, ...], start_beats: float) -> tuple[Note, ...]:
+    return tuple(n.spanning(on_tick(n.onset_beats), on_tick(n.end_beats)) for n in shifted(notes, start_beats))
