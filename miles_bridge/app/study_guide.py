@@ -1,0 +1,175 @@
+"""Guides that put forms between takes: through a study's sitting, or after each ordinary take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.panel import Blind, Form, FormReply
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.take import read_take
+from miles_bridge.study.questions import QUESTIONS, SCALE
+from miles_bridge.study.records import Scores, SelfRating, Thoughts, ratings_path, write_record
+
+if TYPE_CHECKING:
+    from miles_bridge.app.guide import Host
+    from miles_bridge.study.folder import Study
+    from miles_bridge.study.plan import Sitting, Slot
+
+_TOPIC = "study"
+
+
+class _Asker:
+    """Keeps one form open until it has had a whole reply, and that has been stored."""
+
+    _host: Host
+    _open: tuple[Form, Callable[[FormReply], None]] | None = None
+
+    def _ask(self, form: Form, then: Callable[[FormReply], None]) -> None:
+        self._open = (form, then)
+        self._host.show(form)
+
+    def _ask_ratings(self, title: str, decline_label: str, then: Callable[[FormReply], None]) -> None:
+        statements = tuple(question.for_player for question in QUESTIONS)
+        self._ask(Form("ratings", title, "", statements, "Any comment? (optional)", "Save", decline_label), then)
+
+    def replied(self, reply: FormReply) -> None:
+        if self._open is None or reply.name != self._open[0].name:
+            return
+        form, then = self._open
+        if reply.accepted and (len(reply.ratings) != len(form.statements) or not set(reply.ratings) <= set(SCALE)):
+            self._ask(form, then)
+            return
+        self._open = None
+        self._host.show(Notice(_TOPIC))
+        try:
+            then(reply)
+        except OSError as error:
+            self._host.show(Notice(_TOPIC, f"Your answer could not be saved ({error.strerror}). Try again.", "error"))
+            self._ask(form, then)
+
+
+def _store(take: Path, reply: FormReply) -> None:
+    scores = cast("Scores", tuple(reply.ratings)) if reply.accepted else None
+    write_record(ratings_path(take), SelfRating(scores=scores, comment=reply.comment.strip()))
+
+
+class RatingGuide(_Asker):
+    """Asks the study's four questions after each take, and keeps the answers beside it."""
+
+    def begin(self, host: Host) -> None:
+        self._host = host
+
+    def take_saved(self, path: Path) -> None:
+        self._ask_ratings("How was that take?", "Skip", lambda reply: _store(path, reply) if reply.accepted else None)
+
+
+class SittingGuide(_Asker):
+    """Consent, warm-up, takes with their ratings, and closing thoughts.
+
+    What comes next is always read from the study's folder, so a sitting resumes wherever it was left.
+    """
+
+    def __init__(self, study: Study, sitting: Sitting) -> None:
+        self._study, self._sitting = study, sitting
+        self._slot: Slot | None = None
+
+    def begin(self, host: Host) -> None:
+        self._host = host
+        self._caption("welcome")
+        if self._study.has_consented(self._sitting.participant):
+            self._start()
+        else:
+            text = self._study.config.consent.strip()
+            self._ask(Form("consent", "Consent", text, accept_label="I agree", decline_label="No"), self._consented)
+
+    def take_saved(self, path: Path) -> None:
+        if self._slot is None or self._open is not None:
+            return
+        if self._slot.place:
+            self._review(self._slot, path)
+        else:
+            self._offer_warm_up("Ready?", "From here on, you rate each take.", "Warm up again")
+
+    def _caption(self, step: str) -> None:
+        self._host.show(Blind(f"{self._sitting.participant}, sitting {self._sitting.number}: {step}"))
+
+    def _consented(self, reply: FormReply) -> None:
+        if reply.accepted:
+            self._study.record_consent(self._sitting.participant)
+            self._start()
+        else:
+            self._host.finish()
+
+    def _left(self) -> list[Slot]:
+        return [slot for slot in self._sitting.slots if not self._study.played(slot)]
+
+    def _start(self) -> None:
+        left, total = self._left(), len(self._sitting.slots)
+        if self._sitting.warm_up is None or not left or self._study.unrated(left[0]):
+            self._go_on()
+        elif len(left) == total:
+            self._prepare(self._sitting.warm_up)
+        else:
+            self._offer_warm_up(
+                "Welcome back", f"You have played {total - len(left)} of {total} takes.", "Warm up first"
+            )
+
+    def _offer_warm_up(self, title: str, text: str, label: str) -> None:
+        def chosen(reply: FormReply) -> None:
+            if reply.accepted or self._sitting.warm_up is None:
+                self._go_on()
+            else:
+                self._prepare(self._sitting.warm_up)
+
+        self._ask(Form("ready", title, text, accept_label="Go on", decline_label=label), chosen)
+
+    def _go_on(self) -> None:
+        left = self._left()
+        if not left:
+            self._slot = None
+            self._caption("all takes played")
+            label = "Any thoughts on the partners, the tunes or the playing? (optional)"
+            self._ask(Form("thoughts", "Thank you", comment_label=label, accept_label="Finish"), self._closed)
+            return
+        self._prepare(left[0])
+        if waiting := self._study.unrated(left[0]):
+            self._review(left[0], waiting)
+
+    def _prepare(self, slot: Slot) -> None:
+        self._slot = slot
+        changes = self._study.conditions(slot.tune) | {"partner": self._study.partner(slot.partner), "seed": slot.seed}
+        self._host.prepare(changes | {"armed": True}, self._study.slot_folder(slot))
+        self._caption(f"take {slot.place} of {len(self._sitting.slots)}" if slot.place else "warm-up")
+
+    def _review(self, slot: Slot, path: Path) -> None:
+        def rated(reply: FormReply) -> None:
+            _store(path, reply)
+            self._go_on()
+
+        def cut_short(reply: FormReply) -> None:
+            if reply.accepted:
+                rated(FormReply(reply.name, accepted=False))
+            else:
+                rate()
+
+        rate = partial(self._ask_ratings, f"How was take {slot.place}?", "Something went wrong: play it again", rated)
+        try:
+            take = read_take(path)
+        except MilesError:
+            rated(FormReply("", accepted=False))
+            return
+        played, wanted = len(take.changes.bars), len(take.chart.bars) * self._study.conditions(slot.tune)["choruses"]
+        if played >= wanted:
+            rate()
+        else:
+            text = f"It has {played} of its {wanted} bars."
+            form = Form("short", "That take stopped early", text, (), "", "Play it again", "Rate it as it is")
+            self._ask(form, cut_short)
+
+    def _closed(self, reply: FormReply) -> None:
+        write_record(self._study.thoughts_path(self._sitting), Thoughts(text=reply.comment.strip()))
+        self._host.finish()

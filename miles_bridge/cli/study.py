@@ -1,0 +1,226 @@
+"""`miles study`: make a study, run its sittings, collect ratings and report."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from miles_bridge.app.folders import takes_folder
+from miles_bridge.cli.options import add_rig_arguments
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.files import write_whole
+from miles_bridge.partners.registry import check_partner
+from miles_bridge.study.answers import import_answers, stored_answers
+from miles_bridge.study.charts import charts_html, charts_of
+from miles_bridge.study.config import CONFIG_NAME
+from miles_bridge.study.creation import EXPERIMENTS, create_study
+from miles_bridge.study.exports import export
+from miles_bridge.study.folder import Study
+from miles_bridge.study.page import write_page
+from miles_bridge.study.plan import Sitting
+from miles_bridge.study.results import Results, practice_results, study_results
+from miles_bridge.study.spreadsheets import ORDERINGS, RATINGS, read_results, result_tables
+from miles_bridge.study.withdrawal import withdraw
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+
+    def action(name: str, handler: Callable[[argparse.Namespace], int | None], about: str) -> argparse.ArgumentParser:
+        sub = actions.add_parser(name, help=about, description=about)
+        sub.set_defaults(handler=handler)
+        if name != "report":
+            sub.add_argument("path", type=Path, metavar="STUDY", help="the study's folder")
+        return sub
+
+    kind = action("new", _new, f"make a folder with a {CONFIG_NAME} to edit").add_mutually_exclusive_group()
+    kind.add_argument(
+        "--experiment", type=int, choices=EXPERIMENTS, default=1, help="which of the thesis's (default 1)"
+    )
+    kind.add_argument("--book", type=Path, metavar="DIR", help="rate the book that 'miles evaluate' wrote there")
+    action("plan", _plan, "print everyone's order of tunes and partners (not for participants)")
+    action("charts", _charts, "write printable charts to send ahead")
+    sitting = action("run", _run, "run or resume a participant's next sitting")
+    sitting.add_argument("participant", metavar="PARTICIPANT", help="a pseudonym, such as P1")
+    add_rig_arguments(sitting)
+    action("status", _status, "show how far everyone is")
+    page = action("page", _page, "write the raters' pages")
+    page.add_argument("raters", nargs="*", metavar="RATER", help="such as E1 (default: all)")
+    page.add_argument("--only", choices=("ratings", "pairs"), help="leave the other half out")
+    sent = action("import", _import, "take in the files that raters sent back")
+    sent.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    leaving = action("withdraw", _withdraw, "delete all data of a participant or an expert")
+    leaving.add_argument("person", metavar="PERSON", help="a pseudonym, such as P1")
+    leaving.add_argument("--yes", action="store_true", help="do not ask first")
+    report = action("report", _report, "print the results")
+    about = f"a study, a folder with {RATINGS}, or a folder of rated takes (default: your takes)"
+    report.add_argument("path", type=Path, nargs="?", metavar="PATH", help=about)
+    report.add_argument("--json", action="store_true", help="print JSON in place of tables")
+    report.add_argument("--html", type=Path, metavar="FILE", help="also write a page with plots")
+    report.add_argument("--csv", type=Path, metavar="DIR", help="also write every rating as CSV files")
+
+
+def run(args: argparse.Namespace) -> int | None:
+    status: int | None = args.handler(args)
+    return status
+
+
+def _new(args: argparse.Namespace) -> None:
+    study = create_study(args.path, args.experiment, args.book)
+    step = f"page {args.path}" if args.book else f"run {args.path} P1"
+    print(f"Edit {study.root / CONFIG_NAME}, then: miles study {step}")
+
+
+def _playable(path: Path) -> Study:
+    """The study, once it is certain that each of its takes can start."""
+    study = Study(path)
+    if study.config.book is not None:
+        raise MilesError("a study of a book has no sittings: 'miles study page' writes its rating pages")
+    study.check_design()
+    for partner in (*study.design.partners, study.design.warm_up_partner):
+        check_partner(study.partner(partner))
+    charts_of(study)
+    return study
+
+
+def _plan(args: argparse.Namespace) -> None:
+    study = _playable(args.path)
+    titles = [chart.title for chart, _ in charts_of(study)]
+    for sitting in (sitting for name in study.participants for sitting in study.sittings(name)):
+        takes = (f"{titles[study.design.all_tunes.index(slot.tune)]} with {slot.partner}" for slot in sitting.slots)
+        print(f"{sitting.participant}  sitting {sitting.number}  {'; '.join(takes)}")
+
+
+def _charts(args: argparse.Namespace) -> None:
+    study = _playable(args.path)
+    write_whole(study.root / "charts.html", charts_html(study).encode())
+    print(study.root / "charts.html")
+
+
+def _run(args: argparse.Namespace) -> int:
+    from miles_bridge.app.study_guide import SittingGuide
+    from miles_bridge.cli.play import run_guided
+
+    study = _playable(args.path)
+    participant = study.person(args.participant, study.participants, "participant")
+    with study.holding(participant):
+        sitting = study.next_sitting(participant)
+        if sitting is None:
+            raise MilesError(f"{participant} has finished every sitting")
+        status = run_guided(args, SittingGuide(study, sitting))
+    print(f"{participant}  {_progress(study, participant)}")
+    return status
+
+
+def _progress(study: Study, participant: str) -> str:
+    if not study.has_consented(participant):
+        return "has not consented yet"
+    sitting: Sitting | None = study.next_sitting(participant)
+    if sitting is None:
+        return "finished"
+    done = sum(study.played(slot) is not None for slot in sitting.slots)
+    return (
+        f"sitting {sitting.number} of {len(study.sittings(participant))}: {done} of {len(sitting.slots)} takes played"
+    )
+
+
+def _status(args: argparse.Namespace) -> None:
+    study = Study(args.path)
+    raters = study.raters
+    for name in study.participants + study.experts:
+        notes = [_progress(study, name)] if name.startswith("P") else []
+        if answers := stored_answers(study, name):
+            notes.append(f"takes rated: {len(answers.ratings)}, pairs judged: {len(answers.later)}")
+        elif name in raters:
+            notes.append("no answers imported")
+        print(f"{name}  {'; '.join(notes)}")
+    for name in sorted(study.withdrawn):
+        print(f"{name}  withdrew")
+
+
+def _page(args: argparse.Namespace) -> None:
+    study = Study(args.path)
+    raters = [study.person(name, study.raters, "rater") for name in args.raters] or study.raters
+    if not raters:
+        raise MilesError(
+            f"this study has no raters yet: {CONFIG_NAME} sets `experts`, and `peers` once they have played"
+        )
+    for rater in raters:
+        print(write_page(study, rater, args.only))
+
+
+def _import(args: argparse.Namespace) -> int:
+    """One bad file does not hold up the rest."""
+    study, status = Study(args.path), 0
+    for path in args.files:
+        try:
+            got = import_answers(study, path)
+        except (MilesError, OSError) as error:
+            reason = f"{path}: {error.strerror}" if isinstance(error, OSError) else error
+            print(f"miles: {reason}", file=sys.stderr)
+            status = 1
+        else:
+            dropped = f"; left out, as their takes are no longer in the study: {got.dropped}" if got.dropped else ""
+            print(f"{got.rater}  takes rated: {got.ratings}, pairs judged: {got.judgements}{dropped}")
+    return status
+
+
+def _withdraw(args: argparse.Namespace) -> None:
+    study = Study(args.path)
+    person = study.person(args.person, [*study.participants, *study.experts, *sorted(study.withdrawn)], "person")
+    if not args.yes:
+        if not sys.stdin.isatty():
+            raise MilesError(f"this deletes all of {person}'s data for good: add --yes to go ahead")
+        print(f"This deletes all of {person}'s data for good. Type {person} to go ahead: ", end="", flush=True)
+        if sys.stdin.readline().strip().upper() != person:
+            raise MilesError("nothing was deleted")
+    deleted, left = withdraw(study, person)
+    print(f"{person} has withdrawn, and their data is deleted.")
+    for path in deleted:
+        print(f"Deleted {path}")
+    for path in left:
+        print(f"Delete this yourself, as it was edited or moved since MILES wrote it: {path}")
+    print("MILES cannot reach pages that you sent out, answer files that you received, or backups.")
+
+
+def _results(path: Path) -> tuple[Results, Study | None]:
+    folder = path.parent if path.name in (CONFIG_NAME, RATINGS, ORDERINGS) else path
+    if not folder.is_dir():
+        raise MilesError(f"{path} is not a folder: give a study, or a folder with {RATINGS} or with rated takes")
+    if (folder / CONFIG_NAME).exists():
+        study = Study(folder)
+        return study_results(study), study
+    has_tables = (folder / RATINGS).exists() or (folder / ORDERINGS).exists()
+    return read_results(folder) if has_tables else practice_results(folder), None
+
+
+def _report(args: argparse.Namespace) -> None:
+    if args.html and args.html.suffix.lower() not in (".html", ".htm"):
+        raise MilesError(f"--html takes a file name that ends in .html, not {args.html}")
+    path = args.path or takes_folder()
+    results, study = _results(path) if args.path or path.exists() else (Results(), None)
+    if not results.ratings and not results.orderings:
+        raise MilesError(
+            f"{path} holds no ratings yet" + ("" if study else f": no {CONFIG_NAME}, rows of {RATINGS} or rated takes")
+        )
+    files = {args.csv / name: text for name, text in result_tables(results).items()} if args.csv else {}
+    if taken := [file for file in files if file.exists()]:
+        raise MilesError(f"{taken[0]} already exists: give --csv a new folder")
+
+    from miles_bridge.study.report_html import report_html
+    from miles_bridge.study.report_text import report_text
+    from miles_bridge.study.summary import summarise
+
+    summaries = summarise(results)
+    if args.html:
+        files[args.html] = report_html(summaries)
+    for file, text in files.items():
+        export(study, file, text, results.people)
+    if args.json:
+        sys.stdout.buffer.write(msgspec.json.encode({"studies": summaries}) + b"\n")
+    else:
+        print(report_text(summaries), *(f"Wrote {file}" for file in files), sep="\n")

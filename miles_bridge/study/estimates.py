@@ -1,0 +1,82 @@
+"""Figures with their sample sizes and 95% confidence intervals. What too little data leaves undefined is None."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import correlation, fmean, linear_regression, stdev
+
+from msgspec import Struct
+from scipy import special  # scipy.stats would add two seconds to every report.
+
+from miles_bridge.study.questions import SCALE
+
+Interval = tuple[float, float]
+_Z = float(special.ndtri(0.975))
+
+
+class Mean(Struct, frozen=True):
+    n: int
+    mean: float | None
+    sd: float | None
+    ci95: Interval | None
+
+
+class Likert(Mean, frozen=True):
+    counts: tuple[int, ...]
+    """How often each score was given, from 1 to 5."""
+
+
+class Accuracy(Struct, frozen=True):
+    n: int
+    correct: int
+    accuracy: float
+    ci95: Interval
+    p_value: float
+    """Two-sided, against guessing."""
+
+
+class Agreement(Struct, frozen=True):
+    n: int
+    r: float | None
+    ci95: Interval | None
+    slope: float | None
+    intercept: float | None
+    points: list[tuple[float, float, int]]
+    """(x, y, how often)."""
+
+
+def mean_of(values: Sequence[float], limits: Interval = (-math.inf, math.inf)) -> Mean:
+    """With Student's t interval, cut to the `limits` of the scale."""
+    if len(values) < 2:
+        return Mean(len(values), float(values[0]) if values else None, None, None)
+    mean, sd = fmean(values), stdev(values)
+    margin = float(special.stdtrit(len(values) - 1, 0.975)) * sd / math.sqrt(len(values))
+    return Mean(len(values), mean, sd, (max(mean - margin, limits[0]), min(mean + margin, limits[1])))
+
+
+def likert_of(scores: Sequence[int]) -> Likert:
+    mean = mean_of(scores, (float(SCALE[0]), float(SCALE[-1])))
+    return Likert(mean.n, mean.mean, mean.sd, mean.ci95, tuple(map(scores.count, SCALE)))
+
+
+def accuracy_of(verdicts: Sequence[bool]) -> Accuracy:
+    """With Wilson's interval and an exact binomial test."""
+    n, correct = len(verdicts), sum(verdicts)
+    centre = (correct + _Z**2 / 2) / (n + _Z**2)
+    margin = _Z * math.sqrt(correct * (n - correct) / n + _Z**2 / 4) / (n + _Z**2)
+    p_value = min(2 * float(special.bdtr(min(correct, n - correct), n, 0.5)), 1.0)
+    return Accuracy(n, correct, correct / n, (max(centre - margin, 0.0), min(centre + margin, 1.0)), p_value)
+
+
+def agreement_of(points: Sequence[tuple[float, float]]) -> Agreement:
+    """Pearson's r with Fisher's interval, and the least-squares line."""
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    counted = [(x, y, count) for (x, y), count in sorted(Counter(points).items())]
+    if len(points) < 4 or len(set(xs)) < 2 or len(set(ys)) < 2:
+        return Agreement(len(points), None, None, None, None, counted)
+    r, line = correlation(xs, ys), linear_regression(xs, ys)
+    reach = math.tanh(_Z / math.sqrt(len(points) - 3))
+    interval = ((r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach))
+    return Agreement(len(points), r, interval, line.slope, line.intercept, counted)

@@ -1,0 +1,171 @@
+"""Results as `ratings.csv` and `orderings.csv`, read and written."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+from typing import cast, get_args
+
+from miles_bridge.analysis.tables import csv_text
+from miles_bridge.errors import MilesError
+from miles_bridge.study.questions import QUESTIONS, SCALE
+from miles_bridge.study.records import MAX_RECORD_BYTES, Scores, read_limited
+from miles_bridge.study.results import Ordering, Rating, Results, Role, Trial
+
+RATINGS, ORDERINGS, THOUGHTS = "ratings.csv", "orderings.csv", "thoughts.csv"
+_TRIAL_COLUMNS = tuple(field.name for field in fields(Trial))
+_SCORE_COLUMNS = tuple(question.key for question in QUESTIONS)
+_UNANSWERED = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a")
+_HEADER_WITHIN_LINES = 20
+
+
+@dataclass(frozen=True)
+class _Row:
+    where: str
+    cells: dict[str, str]
+
+    def refusal(self, column: str, wanted: str) -> MilesError:
+        return MilesError(f"{self.where}: {column} is {self[column][:40]!r}, but must be {wanted}")
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def text(self, column: str) -> str:
+        if not self[column]:
+            raise self.refusal(column, "filled in")
+        return self[column]
+
+    def choice(self, column: str, choices: tuple[str, ...]) -> str:
+        if self[column].casefold() not in choices:
+            raise self.refusal(column, " or ".join(choices))
+        return self[column].casefold()
+
+    def whole(self, column: str, lowest: int, highest: int) -> int | None:
+        if self[column].casefold() in _UNANSWERED:
+            return None
+        match = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", self[column])
+        if not match or not lowest <= int(match[1]) <= highest:
+            raise self.refusal(column, f"a whole number from {lowest} to {highest}")
+        return int(match[1])
+
+    def trial(self) -> Trial:
+        sitting = self.whole("sitting", 0, 9999)
+        return Trial(self["study"], self.text("take"), self["pupil"], sitting, self["tune"], self.text("partner"))
+
+
+def _column(heading: str) -> str:
+    return "_".join(heading.casefold().replace("-", " ").split())
+
+
+def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[_Row]:
+    """The header is the first line with a `take` column, and shows which separator the file uses."""
+    try:
+        lines = io.StringIO(read_limited(path, MAX_RECORD_BYTES).decode("utf-8-sig"), newline="").readlines()
+        headers = (
+            (number, separator, header)
+            for number, line in enumerate(lines[:_HEADER_WITHIN_LINES])
+            for separator in ",;\t"
+            if "take" in (header := [_column(cell) for cell in next(csv.reader([line], delimiter=separator))])
+        )
+        start, separator, header = next(headers, (0, ",", []))
+        if missing := [column for column in needed if column not in header]:
+            raise MilesError(f"{path} has no column {missing[0]!r}; it needs {', '.join(needed)}")
+        if twice := [column for column in header if column and header.count(column) > 1]:
+            raise MilesError(f"{path} has two columns called {twice[0]!r}")
+        reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
+        for row in reader:
+            where, cells = f"{path}, line {start + 1 + reader.line_num}", [cell.strip() for cell in row]
+            if any(cells[len(header) :]):
+                raise MilesError(f"{where} has more cells than the header: put text with a {separator!r} in quotes")
+            if any(cells) and list(map(_column, cells)) != header:
+                yield _Row(where, dict(zip(header, cells, strict=False)))
+    except UnicodeDecodeError:
+        raise MilesError(f"{path} is not UTF-8 text: save it again as 'CSV UTF-8'") from None
+    except csv.Error as error:
+        raise MilesError(f"{path} is not readable CSV: {error}") from None
+
+
+def _ratings(path: Path) -> list[Rating]:
+    ratings: dict[tuple[Trial, str, str], Rating] = {}
+    trials: dict[tuple[str, str], Trial] = {}
+    for row in _rows(path, ("take", "partner", "role", "rater", *_SCORE_COLUMNS)):
+        trial, role = row.trial(), cast("Role", row.choice("role", get_args(Role)))
+        if trials.setdefault((trial.study, trial.take), trial) != trial:
+            raise MilesError(f"{row.where}: take {trial.take!r} had another pupil, sitting, tune or partner before")
+        key = (trial, role, "" if role == "self" else row["rater"])
+        if key in ratings:
+            raise MilesError(f"{row.where}: {role} rater {row['rater']!r} has already rated take {trial.take!r}")
+        scores = cast("Scores", tuple(row.whole(column, SCALE[0], SCALE[-1]) for column in _SCORE_COLUMNS))
+        ratings[key] = Rating(trial, role, row["rater"], scores, row["comment"])
+    return list(ratings.values())
+
+
+def _orderings(path: Path, rated: set[Trial]) -> list[Ordering]:
+    """A pair has a row for each of its takes, but is one judgement."""
+    by_name: dict[str, list[Trial]] = {}
+    for trial in rated:
+        by_name.setdefault(trial.take, []).append(trial)
+    pairs: dict[tuple[str, ...], list[tuple[Trial, _Row]]] = {}
+    for row in _rows(path, ("take", "pupil", "sitting", "partner", "expert", "judged")):
+        if row.whole("sitting", 0, 9999) is None:
+            raise row.refusal("sitting", "filled in")
+        trial = row.trial()
+        known = [one for one in by_name.get(trial.take, []) if trial.study in ("", one.study)]
+        if len(known) > 1:
+            raise MilesError(f"{row.where}: several studies have a take {trial.take!r}, so add a column 'study'")
+        trial = known[0] if known else trial
+        pairs.setdefault((trial.pupil, trial.partner, row["expert"]), []).append((trial, row))
+    return [ordering for rows in pairs.values() for ordering in _judgements(rows)]
+
+
+def _fit(a: str, b: str) -> bool:
+    return a == b or "" in (a, b)
+
+
+def _judgements(rows: list[tuple[Trial, _Row]]) -> Iterator[Ordering]:
+    """From one expert's rows on one pupil and partner. A take with no rating, and so no tune, fits any tune."""
+    first = min(row.whole("sitting", 0, 9999) or 0 for _, row in rows)
+    earlier = [(trial, row) for trial, row in rows if row.whole("sitting", 0, 9999) == first]
+    later = [(trial, row) for trial, row in rows if row.whole("sitting", 0, 9999) != first]
+    for trial, row in earlier:
+        fitting = [(t, r) for t, r in later if _fit(t.study, trial.study) and _fit(t.tune, trial.tune)]
+        if not fitting:
+            raise MilesError(f"{row.where}: take {trial.take!r} has no row from another sitting to pair it with")
+        later.remove(fitting[0])
+        other, other_row = fitting[0]
+        judged = row.choice("judged", ("first", "last"))
+        if other_row.choice("judged", ("first", "last")) == judged:
+            raise MilesError(f"{other_row.where}: both takes of a pair are judged {judged}")
+        yield Ordering((trial, other), row["expert"], judged == "first")
+    if later:
+        raise MilesError(f"{later[0][1].where}: take {later[0][0].take!r} has no row from the first sitting")
+
+
+def read_results(folder: Path) -> Results:
+    ratings = _ratings(folder / RATINGS) if (folder / RATINGS).exists() else []
+    rated = {rating.trial for rating in ratings}
+    return Results(ratings, _orderings(folder / ORDERINGS, rated) if (folder / ORDERINGS).exists() else [])
+
+
+def result_tables(results: Results) -> dict[str, str]:
+    """The text of each CSV file, by name. Excel needs the byte order mark to read anything but ASCII."""
+    tables = {
+        RATINGS: csv_text(
+            (*_TRIAL_COLUMNS, "role", "rater", *_SCORE_COLUMNS, "comment"),
+            [(*astuple(one.trial), one.role, one.rater, *one.scores, one.comment) for one in results.ratings],
+        ),
+        ORDERINGS: csv_text(
+            (*_TRIAL_COLUMNS, "expert", "judged"),
+            [
+                (*astuple(trial), one.rater, judged)
+                for one in results.orderings
+                for trial, judged in zip(one.trials, ("first", "last")[:: 1 if one.correct else -1], strict=True)
+            ],
+        ),
+        THOUGHTS: csv_text(("study", "pupil", "sitting", "thoughts"), map(astuple, results.thoughts)),
+    }
+    return {name: text if text.isascii() else f"\ufeff{text}" for name, text in tables.items()}

@@ -1,0 +1,118 @@
+import pytest
+
+from miles_bridge.app.study_guide import RatingGuide
+from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.panel import Blind
+from miles_bridge.engine.settings import Settings
+from miles_bridge.study.records import Consent, read_record
+from tests.study.studies import Session, command, new_study, play_all, report, sit_down
+
+
+@pytest.fixture
+def study(tmp_path):
+    return new_study(tmp_path)
+
+
+def warmed_up(study):
+    session = sit_down(study, "P1")
+    session.reply()
+    session.play()
+    session.reply()
+    return session
+
+
+def test_a_sitting_runs_from_consent_to_closing_thoughts_and_stays_blind(study, capsys):
+    session = sit_down(study, "P1")
+    assert isinstance(session.shown[0], Blind) and session.changes is None
+    session.reply()
+    assert read_record(study.folder_of("P1") / "consent.json", Consent).text == "May we record your notes?"
+    assert session.caption == "P1, sitting 1: warm-up" and session.changes["partner"] == "token-random"
+    session.play()
+    session.reply(accepted=False)
+    assert session.caption.endswith("warm-up")
+    session.play(bars=4)
+    session.reply()
+    for slot in study.sittings("P1")[0].slots:
+        assert session.caption.endswith(f"take {slot.place} of 2") and session.changes["partner"] == slot.partner
+        session.play()
+        assert len(session.form.statements) == 4
+        session.reply(ratings=(1, 2, 3, 4))
+    session.reply(comment="More Monk")
+    assert session.finished and study.next_sitting("P1").number == 2
+    assert not any(word in str(session.shown).lower() for word in ("oracle", "markov", "random"))
+    (found,) = report(capsys, study.root)
+    assert found["takes"] == 2 and found["thoughts"][0]["text"] == "More Monk"
+    assert "P1  sitting 2 of 2: 0 of 2 takes played" in command(capsys, "status", study.root)
+
+
+def test_nobodys_own_settings_reach_a_take(study):
+    own = Settings(key="Db", response=0.1, trade_bars=2, tempo_bpm=60, muted_parts=("bass",), armed=False, solo="x")
+    changes = warmed_up(study).changes
+    assert own.changed(changes) == Settings().changed(changes)
+
+
+def test_without_consent_nothing_is_played_or_stored(study):
+    before = set(study.root.rglob("*"))
+    session = sit_down(study, "P1")
+    session.reply(accepted=False)
+    assert session.finished and session.changes is None and set(study.root.rglob("*")) == before
+
+
+def test_a_sitting_resumes_at_the_rating_the_take_or_the_thoughts_that_were_due(study):
+    warmed_up(study).play()
+    session = sit_down(study, "P1")
+    assert session.form.title == "How was take 1?"
+    session.reply(ratings=(1, 1, 1, 1))
+    session = sit_down(study, "P1")
+    assert session.form.text == "You have played 1 of 2 takes."
+    session.reply()
+    assert session.caption.endswith("take 2 of 2")
+    session.play()
+    session.reply(ratings=(2, 2, 2, 2))
+    assert sit_down(study, "P1").form.name == "thoughts"
+
+
+def test_takes_that_are_played_again_are_kept_but_not_counted(study):
+    session = warmed_up(study)
+    short = session.play(bars=4)
+    assert session.form.text == "It has 4 of its 8 bars."
+    session.reply()
+    spoilt = session.play()
+    session.reply(accepted=False)
+    assert session.caption.endswith("take 1 of 2")
+    kept = session.play(bars=4)
+    session.reply(accepted=False)
+    session.reply(ratings=(5, 5, 5, 5))
+    assert short.exists() and spoilt.exists() and [played.path for played in study.all_played()] == [kept]
+
+
+@pytest.mark.parametrize("ratings", [(), (1, 2, 3), (0, 1, 2, 3)])
+def test_an_incomplete_rating_is_asked_again(study, ratings):
+    session = warmed_up(study)
+    session.play()
+    session.reply(ratings=ratings)
+    assert session.form.name == "ratings" and not study.all_played()
+
+
+def test_an_answer_that_cannot_be_stored_is_asked_again(study):
+    (study.root / "participants").write_text("in the way")
+    session = sit_down(study, "P1")
+    session.reply()
+    assert session.form.name == "consent"
+    assert any(isinstance(update, Notice) and update.level == "error" for update in session.shown)
+
+
+@pytest.mark.parametrize(("typed", "message"), [("p01", "P1 has finished"), ("Ann", "no participant 'Ann'")])
+def test_only_a_pseudonym_with_sittings_left_can_sit_down(study, capsys, typed, message):
+    assert message in command(capsys, "run", play_all(study).root, typed, status=1)
+
+
+def test_ratings_outside_a_study_are_optional_and_reported(home, capsys):
+    assert "no ratings yet" in command(capsys, "report", status=1)
+    session = Session(RatingGuide())
+    for partner, scores in (("sideman", (5, 4, 5, 5)), ("sideman", (4, 4, 4, 4)), ("shuffle", ())):
+        session.prepare({"tune": "blues", "partner": partner, "seed": 1}, home / "takes")
+        session.play()
+        session.reply(bool(scores), scores)
+    assert "sideman  self      2  4.50" in command(capsys, "report")
+    assert list(report(capsys, home / "takes")[0]["by_partner"]) == ["sideman"]

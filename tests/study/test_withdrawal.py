@@ -1,0 +1,49 @@
+import pytest
+
+from tests.study.studies import answers_file, command, new_study, play_all, report
+
+
+@pytest.fixture
+def study(tmp_path, capsys):
+    study = play_all(new_study(tmp_path / "study"))
+    sent = [answers_file(study, rater, tmp_path / f"{rater}.json") for rater in ("E1", "P1", "P2")]
+    command(capsys, "import", study.root, *sent)
+    return study
+
+
+def test_a_withdrawal_leaves_no_trace_wherever_the_study_wrote(study, tmp_path, capsys):
+    command(capsys, "page", study.root)
+    command(capsys, "report", study.root, "--html", study.root / "report.html")
+    command(capsys, "report", study.root, "--html", tmp_path / "out" / "report.html", "--csv", tmp_path / "out")
+    (tmp_path / "out" / "thoughts.csv").write_text("my own edits")
+    moved = study.root.rename(tmp_path / "moved")
+    printed = command(capsys, "withdraw", moved, "P1", "--yes")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["thoughts.csv"]
+    assert "Delete this yourself" in next(line for line in printed.splitlines() if "thoughts.csv" in line)
+    files = [path for path in moved.rglob("*") if path.is_file() and path.stat().st_size]
+    assert not [path for path in files if "P1" in str(path.relative_to(moved)) or path.suffix == ".html"]
+    assert not [path for path in files if path.suffix != ".mid" and b"P1" in path.read_bytes()]
+    (found,) = report(capsys, moved)
+    assert found["ratings"] == {"self": 4, "expert": 4} and found["ordering"]["overall"]["n"] == 2
+    assert "P1  withdrew" in command(capsys, "status", moved)
+
+
+def test_files_sent_earlier_do_not_bring_the_data_back(study, tmp_path, capsys):
+    command(capsys, "withdraw", study.root, "P1", "--yes")
+    assert "no longer in the study: 6" in command(capsys, "import", study.root, tmp_path / "E1.json")
+    assert "P1 has withdrawn" in command(capsys, "import", study.root, tmp_path / "P1.json", status=1)
+    assert "P1 has withdrawn" in command(capsys, "run", study.root, "P1", status=1)
+    assert "P1" not in study.answers_path("E1").read_text()
+
+
+def test_an_expert_can_withdraw(study, capsys):
+    command(capsys, "withdraw", study.root, "e1", "--yes")
+    assert report(capsys, study.root)[0]["ratings"] == {"self": 8, "peer": 8}
+
+
+def test_nothing_is_deleted_unasked_for_a_stranger_or_during_a_sitting(study, capsys):
+    assert "--yes" in command(capsys, "withdraw", study.root, "P1", status=1)
+    assert "no person '..'" in command(capsys, "withdraw", study.root, "..", "--yes", status=1)
+    with study.holding("P1"):
+        assert "is running" in command(capsys, "withdraw", study.root, "P1", "--yes", status=1)
+    assert report(capsys, study.root)[0]["ratings"] == {"self": 8, "expert": 8, "peer": 8}
