@@ -96,6 +96,10 @@ def partners() -> dict[str, str]:
     return {name: listing.summary for name, listing in (_BUILT_IN | _plug_ins()).items()}
 
 
+def is_built_in(name: str) -> bool:
+    return name in _BUILT_IN
+
+
 def check_partner(name: str) -> None:
     """Refuse an unknown name or a missing file."""
     _loader(name)

@@ -1,4 +1,4 @@
-"""Token Random v1: the baseline for the token partners."""
+"""Token Random v1: the baseline for the token partners. A turn that draws no pitch at all is drawn again."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class TokenRandom:
 
     def answer(self, request: Request) -> Answer:
         random, tokens = Random(request.seed), ""
-        for bar in request.changes.bars:
-            drawn = random.choices([*_PERCENT], [*_PERCENT.values()], k=per_bar(random.randint(4, 7), bar))
-            tokens += "".join(drawn) + BARLINE
+        while set(tokens).isdisjoint(LETTERS):
+            counts = [per_bar(random.randint(4, 7), bar) for bar in request.changes.bars]
+            tokens = BARLINE.join("".join(random.choices([*_PERCENT], [*_PERCENT.values()], k=k)) for k in counts)
         return answer_of_tokens(request, V1, tokens)
