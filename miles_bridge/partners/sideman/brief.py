@@ -44,7 +44,7 @@ def brief_for(request: Request, call: Call, profile: Floats, contrast: bool) -> 
     lowest, highest = sorted((controls.lowest_pitch, controls.highest_pitch))
     pace = float(np.interp(tempo_bpm, (60, 130, 300), (1.8, 1.6, 1.2)))
     if call.tones:
-        pace = 0.94 * len(call.tones) * STEPS_PER_BEAT / max(call.length_steps, STEPS_PER_BEAT) + 0.12
+        pace = 0.9 * len(call.tones) * STEPS_PER_BEAT / max(call.length_steps, STEPS_PER_BEAT) + 0.12
     centre = call.centre_pitch or _USUAL_PITCH
     if contrast:
         pace *= 0.6 if pace > _BUSY_PACE else 1.4

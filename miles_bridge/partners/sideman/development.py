@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +20,7 @@ from miles_bridge.partners.sideman.sight import BREATH
 
 _PLACES = {0.0: 0.52, 0.5: 0.24, 1.0: 0.24}
 """How likely a motif is to open the stretch, to come in its middle and to close it."""
-_VARIANTS = 8
+_VARIANTS = 12
 _SHIFTS = np.arange(-48, 49)
 _SEQUENCE_STEPS = np.array([-2.5, 0.3, 0.6, 0.3, 0.0, 0.0, -1.5, -0.8, -9.0], np.float32)
 """How well a repeat so many semitones away is heard as a sequence."""
@@ -40,14 +42,15 @@ class Development:
         timings = self._timings(stretch, thrice)
         for starts in timings:
             if self._has_begun(starts, earliest, played) and (not place or len(played) > 2):
-                return [self._cues(starts, played, rng) for _ in range(_VARIANTS)]
+                return self._variants(starts, played, _VARIANTS, rng)
         after = max(earliest, played[-1].step + STEPS_PER_BEAT if played else 0)
         timings = [starts for starts in timings if starts[0] >= after]
         if len(timings) > 1 and timings[0][0] == 0 and self.call.runs_on:
             timings = timings[1:]
         best = place * (len(timings) - 1)
         timings = [starts for index, starts in enumerate(timings) if abs(index - best) <= 0.6 + 0.5 * (place > 0)]
-        return [self._cues(timings[i % len(timings)], (), rng) for i in range(_VARIANTS if timings else 0)]
+        variants = [self._variants(starts, (), _VARIANTS // len(timings), rng) for starts in timings]
+        return [layout for group in zip(*variants, strict=True) for layout in group]
 
     @property
     def _tones(self) -> Sequence[Tone]:
@@ -78,21 +81,28 @@ class Development:
         if not begun or [tone.step for tone in begun] != [step for step in steps if step < earliest]:
             return False
         moves = [after.pitch - before.pitch for before, after in pairwise(begun[: len(self.motif)])]
-        return self.device is Device.RHYTHM or all(abs(a - b) <= 2 for a, b in zip(moves, self._moves(), strict=False))
+        return self.device is Device.RHYTHM or all(abs(a - b) <= 2 for a, b in zip(moves, self._moves, strict=False))
 
+    @cached_property
     def _moves(self) -> list[int]:
         """The motif's intervals, with any leap of more than an octave brought within one."""
         sign = -1 if self.device is Device.INVERSION else 1
         moves = [sign * (after.pitch - before.pitch) for before, after in pairwise(self._tones)]
-        return [int(np.sign(move)) * ((abs(move) - 1) % 12 + 1) for move in moves]
+        return [int(math.copysign((abs(move) - 1) % 12 + 1, move)) if move else 0 for move in moves]
 
-    def _cues(self, starts: list[int], played: Sequence[Tone], rng: np.random.Generator) -> list[Cue]:
-        tones, moves = self._tones, self._moves()
+    def _variants(
+        self, starts: list[int], played: Sequence[Tone], count: int, rng: np.random.Generator
+    ) -> list[list[Cue]]:
+        fits = {start: self._fit(start) for start in starts}
+        return [self._cues(fits, played, rng) for _ in range(count)]
+
+    def _cues(self, fits: dict[int, Floats], played: Sequence[Tone], rng: np.random.Generator) -> list[Cue]:
+        tones, moves = self._tones, self._moves
         grip = Grip.FRESH if self.device is Device.RHYTHM else Grip.MOVE
         sounded = dict(played)
         cues: list[Cue] = []
-        for start in starts:
-            appeal = self._fit(start) + rng.gumbel(size=len(_SHIFTS)) * 0.35
+        for start, fit in fits.items():
+            appeal = fit + rng.gumbel(size=len(_SHIFTS)) * 0.5
             if cues:
                 apart = np.abs(tones[0].pitch + _SHIFTS - cues[-len(tones)].value)
                 appeal += _SEQUENCE_STEPS[np.minimum(apart, len(_SEQUENCE_STEPS) - 1)]
@@ -111,11 +121,11 @@ class Development:
         brief, tones = self.brief, self._tones
         steps = np.array([start + tone.step - tones[0].step for tone in tones])
         gaps = np.array([self.call.gap(index) for index in self.motif])
-        pitches = tones[0].pitch + np.cumsum([0, *self._moves()]) + _SHIFTS[:, None]
+        pitches = tones[0].pitch + np.cumsum([0, *self._moves]) + _SHIFTS[:, None]
         weights = np.minimum(gaps, BREATH) / STEPS_PER_BEAT
         tension = brief.harmony.tension_of(steps, gaps, pitches) @ weights
         outside = np.maximum(brief.lowest_pitch - pitches, 0) + np.maximum(pitches - brief.highest_pitch, 0)
         off_centre = np.abs(pitches.mean(axis=1) - brief.setting.centre_pitch)
         familiar = (_SHIFTS % 12 == 0) * (self.device in (Device.QUOTE, Device.PICK_UP))
-        fit: Floats = familiar - (3.5 - 2 * brief.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 6) ** 2
+        fit: Floats = familiar - (2.8 - 2 * brief.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 7) ** 2
         return fit

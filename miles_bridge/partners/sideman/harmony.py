@@ -9,7 +9,7 @@ from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.partners.sideman.ground import CORE, HALF_BEAT, NAMED, SCALE, Ground
 
 CLASH = 1.0
-_COLOUR, _OUTSIDE = 0.2, 0.65
+COLOUR, _OUTSIDE = 0.15, 0.55
 
 
 class Harmony:
@@ -19,7 +19,7 @@ class Harmony:
         free = ~core.any(axis=1, keepdims=True)
         rubs = np.roll(core, 1, axis=1)
         self.tension: Floats = np.select(
-            [core | free, named, rubs, scale], [0.0, _COLOUR / 2, CLASH, _COLOUR], _OUTSIDE
+            [core | free, named, rubs, scale], [0.0, COLOUR / 2, CLASH, COLOUR], _OUTSIDE
         ).astype(np.float32)
         """[cell, pitch class]: 0 on a chord tone, up to `CLASH` a semitone above one."""
 

@@ -11,7 +11,7 @@ from miles_bridge.models.line_network import MOVES, REACH, Floats, Ints, LineNet
 from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.partners.sideman.brief import Brief
 from miles_bridge.partners.sideman.figures import SLOT_BITS, bits_of, onward_waits
-from miles_bridge.partners.sideman.harmony import CLASH
+from miles_bridge.partners.sideman.harmony import CLASH, COLOUR
 from miles_bridge.partners.sideman.hearing import Tone
 from miles_bridge.partners.sideman.plan import Cue, Grip
 from miles_bridge.partners.sideman.sight import (
@@ -32,7 +32,7 @@ from miles_bridge.partners.sideman.sight import (
 _PRIMING_NOTES = 24
 _BARRED = 1e4
 _ENOUGH_FINISHED = 0.75
-_ROAM = 11
+_ROAM = 13
 _BEND_COSTS = np.array([0.0, 3.6, 6.5, 14.0])
 _WRONG_WAY_COST = 7.0
 
@@ -80,8 +80,8 @@ class Improviser:
     def __init__(self, network: LineNetwork, brief: Brief) -> None:
         self._network, self._brief = network, brief
         self._onward = onward_waits(brief.figures)
-        self._heat = 0.75 + 0.4 * brief.adventure
-        self._longest_wait = int(np.interp(brief.pace, (0.3, 1.0, 2.0), (6, 4, 3)) * STEPS_PER_BEAT)
+        self._heat = 0.8 + 0.4 * brief.adventure
+        self._longest_wait = int(np.interp(brief.pace, (0.3, 1.0, 2.0), (6, 5, 4)) * STEPS_PER_BEAT)
         keys = np.arange(-REACH, 128 + REACH)
         beyond = np.maximum(brief.lowest_pitch - keys, 0) + np.maximum(keys - brief.highest_pitch, 0)
         astray = np.maximum(np.abs(keys - brief.setting.centre_pitch) - _ROAM, 0)
@@ -93,7 +93,8 @@ class Improviser:
         tension, daring = self._brief.harmony.tension, 2 * self._brief.adventure - 1
         sour = (tension >= CLASH).astype(np.float32)
         passing = -1.6 * daring * np.minimum(tension, 0.65)
-        return np.stack([passing, passing + 2.5 * sour, passing + 2 * tension + 5 * sour, 25 * tension])
+        held = passing - 0.8 * self._brief.adventure * ((tension > 0) & (tension <= COLOUR))
+        return np.stack([passing, held + sour, held + 1.2 * (tension > COLOUR) + 3 * sour, 25 * tension])
 
     def play(
         self, history: Sequence[Tone], plans: Sequence[Sequence[Cue]], notes: float, rng: np.random.Generator

@@ -20,14 +20,14 @@ from miles_bridge.partners.sideman.hearing import Call, Tone, heard
 from miles_bridge.partners.sideman.improviser import Candidate, Improviser
 from miles_bridge.partners.sideman.memory import Memory
 from miles_bridge.partners.sideman.motif import motif_of
-from miles_bridge.partners.sideman.plan import Cue, Grip, Stretch, plan_round, stretches_of
+from miles_bridge.partners.sideman.plan import Cue, Grip, Stretch, plan_round, rest_in, stretches_of
 from miles_bridge.partners.sideman.sight import BREATH
 from miles_bridge.partners.sideman.taste import faults
 from miles_bridge.partners.sideman.touch import performed, written
 
-_NOTE_BUDGET = 800
+_NOTE_BUDGET = 600
 """How many notes are tried for a four, over all candidates. Counting work, not time, keeps answers repeatable."""
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 8, 40
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 28
 _RETURN_CHANCE = 0.4
 _ARC = 0.18
 
@@ -93,13 +93,14 @@ class _Turn:
         earliest = self._earliest(stretch, played)
         if earliest > stretch.last_onset:
             return
+        rest = rest_in(stretch, self._brief.pace, rng)
         layouts = (development and development.layouts(stretch, earliest, played, rng)) or [[]]
         sounding = self._sounding(played[-1], layouts[0], earliest) if played else None
         notes = max(notes - len(played[:-1]), 1)
         budget = _NOTE_BUDGET / math.sqrt(stretch_count)
-        count = min(max(round(budget / notes), _FEWEST_CANDIDATES), _MOST_CANDIDATES)
+        count = min(max(round(budget / notes) - 3, _FEWEST_CANDIDATES), _MOST_CANDIDATES)
         ahead = [[cue for cue in layout if cue.step >= earliest] for layout in layouts]
-        plans = [plan_round(ahead[i % len(ahead)], stretch, earliest, sounding, rng) for i in range(count)]
+        plans = [plan_round(ahead[i % len(ahead)], stretch, earliest, sounding, rest, rng) for i in range(count)]
         lines = self._improviser.play([*before, *(self._tones[:-1] if played else self._tones)], plans, notes, rng)
         self.sources |= {cue.step: cue.source for cue in layouts[0] if cue.step < earliest}
         self._keep(min(lines, key=lambda line: faults(line, self._brief, notes, self._memory)), earliest)

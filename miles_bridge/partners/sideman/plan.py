@@ -16,9 +16,10 @@ from miles_bridge.partners.sideman.ground import HALF_BEAT
 from miles_bridge.partners.sideman.sight import BREATH
 
 _STRETCH_BARS = 4
-_ENTRIES = {0: 0.1, 6: 0.36, 12: 0.2, 18: 0.2, 24: 0.1, 30: 0.04}
-_LANDINGS = {54: 0.09, 48: 0.2, 42: 0.13, 36: 0.1, 30: 0.22, 24: 0.16, 18: 0.1}
+_ENTRIES = {0: 0.16, 6: 0.42, 12: 0.18, 18: 0.16, 24: 0.06, 30: 0.02}
+_LANDINGS = {54: 0.05, 48: 0.12, 42: 0.1, 36: 0.08, 30: 0.22, 24: 0.2, 18: 0.18, 12: 0.05}
 """How likely the last note is to start so many steps before the barline."""
+_RESTS = (30, 36, 36, 36, 42, 42, 48)
 _EARLIEST_LANDING = 0.66
 
 
@@ -88,6 +89,13 @@ def stretches_of(changes: Changes, rng: np.random.Generator) -> list[Stretch]:
     return [Stretch(a, b, bar_steps, b == end) for a, b in zip([0, *inner], [*inner, end], strict=True)]
 
 
+def rest_in(stretch: Stretch, pace: float, rng: np.random.Generator) -> int:
+    """Steps from the end of one phrase to the start of the next; 0 for a stretch played in one breath."""
+    rest = int(rng.choice(_RESTS))
+    wanted = rng.random() < np.interp(pace, (1.2, 1.9, 3.0), (0.85, 0.55, 0.4))
+    return rest if wanted and stretch.end - stretch.start >= 3 * rest else 0
+
+
 def _drawn(weights: dict[int, float], chance: float) -> int:
     left = chance * sum(weights.values())
     for step, weight in weights.items():
@@ -97,33 +105,60 @@ def _drawn(weights: dict[int, float], chance: float) -> int:
 
 
 def plan_round(
-    fixed: Sequence[Cue], stretch: Stretch, earliest: int, sounding: Cue | None, rng: np.random.Generator
+    motif: Sequence[Cue], stretch: Stretch, earliest: int, sounding: Cue | None, rest: int, rng: np.random.Generator
 ) -> list[Cue]:
-    """The cues of a motif, with an entry, a phrase that leads up to them and a landing, as far as there is room.
+    """The cues of a motif, with an entry, a landing and a `rest` of so many steps, as far as there is room.
 
     `sounding` is the last note that has been played already; no other may start before step `earliest`.
     The last cue is not played: it stands for the silence that follows.
     """
-    entry_chance, breath_chance, landing_chance = rng.random(3)
-    cues = [sounding] if sounding else []
+    entry_chance, landing_chance, rest_chance = rng.random(3)
     first = on_eighth(earliest + HALF_BEAT - 1)
-    if not sounding:
-        latest = max((stretch.end - stretch.start) // 6, HALF_BEAT)
-        entries = {stretch.start + s: w for s, w in _ENTRIES.items() if s <= latest and stretch.start + s >= first}
-        entry = _drawn(entries, entry_chance) if entries else first
-        if not fixed or fixed[0].step - entry >= 2 * BREATH:
-            cues.append(Cue(entry))
-    if fixed and cues and fixed[0].grip is Grip.PITCH:
-        pause = on_eighth(fixed[0].step) - _drawn({12: 0.3, 18: 0.45, 24: 0.25}, breath_chance)
-        if pause >= max(first, cues[-1].step + STEPS_PER_BEAT):
-            cues.append(Cue(pause, lands=True))
-    cues += fixed
-    reached = max(cues[-1].step + max(cues[-1].rest + STEPS_PER_BEAT, HALF_BEAT), first)
-    landings = {step: weight for step, weight in stretch.landings.items() if step >= reached}
-    if fixed and cues[-1].step >= min(stretch.landings) and (cues[-1].rest or not landings):
-        cues[-1] = cues[-1]._replace(lands=True)
-    elif landings or stretch.last_onset >= max(first, cues[-1].step + 1):
-        cues[-1] = cues[-1]._replace(rest=cues[-1].rest * bool(landings))
-        cues.append(Cue(_drawn(landings, landing_chance) if landings else stretch.last_onset, lands=True))
+    cues = [sounding] if sounding else _entry(motif, stretch, first, entry_chance)
+    if motif and cues and motif[0].grip is Grip.PITCH:
+        lead_in = on_eighth(motif[0].step) - max(first, cues[-1].step + STEPS_PER_BEAT)
+        pause = min(max(rest, STEPS_PER_BEAT + HALF_BEAT * int(3 * rest_chance)), lead_in)
+        if pause >= STEPS_PER_BEAT:
+            cues.append(Cue(on_eighth(motif[0].step) - pause, lands=True))
+        rest *= pause < rest
+    cues = _landed([*cues, *motif], stretch, first, rest, landing_chance)
+    if rest and len(cues) > 1 and not cues[-1].joined:
+        cues[-2:-1] = _resting(cues[-2], cues[-1].step, first, rest, rest_chance)
     silence = max(stretch.end + STEPS_PER_BEAT * stretch.closes, on_eighth(cues[-1].step) + 2 * STEPS_PER_BEAT)
     return [*cues, Cue(silence, joined=True)]
+
+
+def _entry(motif: Sequence[Cue], stretch: Stretch, first: int, chance: float) -> list[Cue]:
+    """The first note, unless the motif comes too soon for a phrase before it."""
+    latest = max((stretch.end - stretch.start) // 6, HALF_BEAT)
+    entries = {stretch.start + s: w for s, w in _ENTRIES.items() if s <= latest and stretch.start + s >= first}
+    entry = _drawn(entries, chance) if entries else first
+    return [] if motif and motif[0].step - entry < 2 * BREATH else [Cue(entry)]
+
+
+def _landed(cues: list[Cue], stretch: Stretch, first: int, rest: int, chance: float) -> list[Cue]:
+    """With a last note: the motif's own if that comes late enough, or else one that leaves room for the rest."""
+    *others, last = cues
+    reached = max(last.step + last.rest + STEPS_PER_BEAT, first)
+    landings = {step: weight for step, weight in stretch.landings.items() if step >= reached}
+    if last.source >= 0 and last.step >= min(stretch.landings) and (last.rest or not landings):
+        return [*others, last._replace(lands=True)]
+    if landings:
+        roomy = {step: weight for step, weight in landings.items() if step >= last.step + rest + BREATH}
+        return [*cues, Cue(_drawn(roomy or landings, chance), lands=True)]
+    if stretch.last_onset >= max(first, last.step + 1):
+        return [*others, last._replace(rest=0), Cue(stretch.last_onset, lands=True)]
+    return cues
+
+
+def _resting(last: Cue, landing: int, first: int, rest: int, chance: float) -> list[Cue]:
+    """`last`, and a rest before the closing phrase: straight after a motif that ended a phrase, or a little later."""
+    latest = landing - BREATH - rest
+    soonest = max(on_eighth(last.step) + (HALF_BEAT if last.source >= 0 else 2 * STEPS_PER_BEAT), first)
+    if last.source >= 0 and (last.rest or latest < soonest):
+        resumed = min(on_eighth(last.step) + rest, landing - STEPS_PER_BEAT)
+        return [last._replace(lands=True), Cue(resumed, joined=True)] if resumed >= soonest + HALF_BEAT else [last]
+    if latest < soonest:
+        return [last]
+    end = on_eighth(soonest + round(chance * (latest - soonest)))
+    return [last, Cue(end, lands=True), Cue(end + rest, joined=True)]

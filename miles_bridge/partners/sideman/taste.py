@@ -8,7 +8,7 @@ import numpy as np
 
 from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.partners.sideman.brief import Brief
-from miles_bridge.partners.sideman.harmony import CLASH
+from miles_bridge.partners.sideman.harmony import CLASH, COLOUR
 from miles_bridge.partners.sideman.improviser import Candidate
 from miles_bridge.partners.sideman.memory import Memory
 from miles_bridge.partners.sideman.plan import Grip
@@ -37,7 +37,8 @@ def _unidiomatic(line: Candidate, brief: Brief) -> float:
     usual = 1.5 + 0.9 * brief.adventure
     excess = float((line.pitch_surprise[own] - usual).sum()) / math.sqrt(sum(own) + 1)
     lurches = np.maximum(line.pitch_surprise - 4.5, 0).sum() + np.maximum(line.wait_surprise[:-1] - 4.0, 0).sum()
-    return 0.5 * excess**2 + 0.35 * float(lurches)
+    borrowed = float(line.pitch_surprise.sum() - line.pitch_surprise[own].sum())
+    return 0.3 * excess**2 + 0.25 * borrowed + 0.25 * float(lurches)
 
 
 def _unfaithful(line: Candidate, pitches: list[int]) -> float:
@@ -52,7 +53,7 @@ def _unfaithful(line: Candidate, pitches: list[int]) -> float:
 def _sour(line: Candidate, brief: Brief) -> float:
     tension = brief.harmony.tension_of(line.steps, line.gaps, line.pitches)
     held = np.minimum(line.gaps, 2 * STEPS_PER_BEAT) // STEPS_PER_BEAT
-    return float(1.2 * held[tension >= CLASH].sum() + (4 - 3 * brief.adventure) * tension[-1])
+    return float(0.4 * held[tension >= CLASH].sum() + (4 - 3 * brief.adventure) * max(tension[-1] - COLOUR, 0))
 
 
 def _ill_phrased(line: Candidate, brief: Brief) -> float:
