@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -128,7 +129,7 @@ def _naming(source: str) -> Iterator[None]:
 
 def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
     """One line, without the control characters that could drive a terminal."""
-    return "".join(filter(str.isprintable, " ".join(text.split())[:limit]))
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFC", " ".join(text.split())[:limit])))
 
 
 def _is_link(source: str) -> bool:
@@ -252,9 +253,9 @@ def _towards(chart: Chart, name: str, stated: bool) -> tuple[Chart, int]:
     """The chart, with a guess if its own key was one, and the shortest way to the named key in semitones."""
     assert chart.key is not None
     wanted = parse_key(name, chart.key.minor)
+    own = key_name(chart.key)
+    guesses = [] if stated else [f"Bar 1: no key is given, so it is moved from {own}, which its chords suggest."]
     if wanted.minor != chart.key.minor:
-        raise MilesError(f"it is in {key_name(chart.key)}, which cannot be transposed to {key_name(wanted)}")
-    if not stated:
-        guess = f"Bar 1: no key is given, so the chart is moved from {key_name(chart.key)}, which its chords suggest."
-        chart = replace(chart, guesses=(*chart.guesses, guess))
-    return chart, (wanted.tonic - chart.key.tonic + 5) % 12 - 5
+        guesses.append(f"Bar 1: it is in {own}, so it is moved to the signature of {key_name(wanted)}.")
+    semitones = wanted.tonic - chart.key.tonic + 3 * (wanted.minor - chart.key.minor)
+    return replace(chart, guesses=(*chart.guesses, *guesses)), (semitones + 5) % 12 - 5

@@ -18,14 +18,14 @@ MAX_SONG_LENGTH = 50_000
 _TOKEN = re.compile(
     r"""<(?:\*\d\d)?(?P<words>[^<>]*)>
     |(?P<barline>[|\[\]{}Z])
-    |(?P<chord>[A-GW](?:sus|alt|add|maj|min|dim|aug|[-+^hom\#b\d]|\*[^*|\s,]+\*)*(?:/9)?(?:/[A-G][b\#]?)?)
+    |(?P<chord>[A-GW](?:sus|alt|add|maj|min|dim|aug|[-+^hom\#b\d]|\*[^*|,\[\]{}]+\*)*(?:/9)?(?:/[A-G][b\#]?)?)
     |\((?P<alternate>[^()|]*)\)
     |\*(?P<section>[A-Za-z])
     |T(?P<meter>\d\d)
     |N(?P<ending>\d)
     |(?P<sign>[SQxrnp ])
     |(?P<layout>[,YUfsl\t]+)
-    |(?P<unknown>.)""",
+    |(?P<unknown>[H-PRTVX][^\s,|\]}Z]*|.)""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _SECTIONS = {"i": "Intro", "v": "Verse", "V": "Verse"}
@@ -78,6 +78,8 @@ class _Cells:
         self._is_ruled = False
         """Whether a plain or opening barline began this bar. Blank cells after a closing one are only padding."""
         self._straddles = False
+        self._for_next_bar: list[tuple[str, str]] = []
+        """Marks that were put in the last cell of a bar, against the barline."""
         self._last_chord = NO_CHORD
         self._with_alternates: dict[int, None] = {}
 
@@ -101,6 +103,8 @@ class _Cells:
             self._sign(text)
         elif kind == "words":
             bar.read_words(text)
+        elif kind in ("section", "meter", "ending") and (any(self._cells) or bar.copies):
+            self._for_next_bar.append((kind, text))
         elif kind == "section":
             bar.section = _SECTIONS.get(text, text)
         elif kind == "meter":
@@ -110,14 +114,14 @@ class _Cells:
         elif kind == "alternate":
             self._with_alternates[bar.number] = None
         elif kind == "unknown":
-            if text.isalnum() and self._cells and self._cells[-1]:
-                raise MilesError(f"unknown chord: {text!r} follows {self._last_chord.symbol}")
+            if text[0].isupper() or text[0].isdigit() or (text.isalnum() and self._cells and self._cells[-1]):
+                raise MilesError(f"unknown chord or sign {text[:20]!r}")
             self._sheet.guess(bar, f"the sign {text!r} is unknown, and is passed over")
 
     def _chord(self, text: str) -> Chord:
         """W is an invisible root: the chord before goes on, perhaps over a new bass."""
         if text[0] != "W":
-            return parse_chord(text.replace("*", ""))
+            return parse_chord(text.replace("*", "").strip())
         held = split_symbol(self._last_chord.symbol)
         bass = text.partition("/")[2]
         if not bass:
@@ -160,6 +164,8 @@ class _Cells:
         self._is_ruled = barline in ("|", "[", "{")
         self._straddles = is_written and bar.copies == 2
         self._cells = []
+        while self._for_next_bar:
+            self._take(*self._for_next_bar.pop())
 
     def _add(self, bar: WrittenBar) -> None:
         first = next((place for place, chord in enumerate(self._cells) if chord), 0)
@@ -176,4 +182,4 @@ class _Cells:
         if not padding.opens:
             last.times, padding.times = last.times or padding.times, 0
         if self._straddles:
-            last.to_coda, padding.coda = padding.coda, False
+            last.to_coda, padding.coda = last.to_coda or padding.coda, False

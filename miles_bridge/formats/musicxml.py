@@ -22,9 +22,12 @@ from miles_bridge.formats.musicxml_part import Attributes, Measure, Placed, read
 from miles_bridge.music.chart import Change, Key
 from miles_bridge.music.chord import Chord
 from miles_bridge.music.chord_grammar import is_no_chord, parse_chord
-from miles_bridge.music.form_marks import MAX_CHORDS_IN_BAR, Sheet, WrittenBar
+from miles_bridge.music.form_marks import MAX_BARS, MAX_CHORDS_IN_BAR, Sheet, WrittenBar
 from miles_bridge.music.form_style import names_a_style
 from miles_bridge.music.transpose import moved_chord
+
+MAX_PARTS = 64
+MAX_MELODY_NOTES = 20_000
 
 _MODE_FIFTHS = {"lydian": -1, "mixolydian": 1, "dorian": 2, "minor": 3, "aeolian": 3, "phrygian": 4, "locrian": 5}
 _UNTITLED = ("", "title", "untitled", "untitled score", "music21 fragment")
@@ -41,7 +44,10 @@ class _Found(NamedTuple):
 
 def read_musicxml(data: bytes, *, with_melody: bool = True) -> Sheet:
     root = score_tree(data)
-    parts = [part for element in root.iterfind("part") if (part := read_part(element))]
+    elements = root.findall("part")
+    if len(elements) > MAX_PARTS or any(len(element) > MAX_BARS for element in elements):
+        raise MilesError(f"it is over the limit of {MAX_PARTS} parts or {MAX_BARS} bars")
+    parts = [part for element in elements if (part := read_part(element))]
     sheet = _heading(root)
     if not parts:
         return sheet
@@ -214,6 +220,8 @@ def _has_melody(part: list[Measure]) -> bool:
 
 
 def _add_melody(sheet: Sheet, part: list[Measure], stretches: list[float]) -> None:
+    if sum(len(measure.element) for measure in part) > MAX_MELODY_NOTES:
+        raise MilesError(f"its melody is over the limit of {MAX_MELODY_NOTES} notes and signs")
     from miles_bridge.formats.musicxml_melody import read_melody
 
     try:

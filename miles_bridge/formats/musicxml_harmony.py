@@ -12,7 +12,7 @@ from miles_bridge.formats.musicxml_file import number_in
 from miles_bridge.music.chord import NO_CHORD, Chord
 from miles_bridge.music.chord_grammar import LETTERS, MAX_SYMBOL_LENGTH, chord_of, parse_chord, plain_signs
 from miles_bridge.music.chord_steps import Step, Steps, added, altered, read_steps, spelled_steps, without
-from miles_bridge.music.transpose import note_name
+from miles_bridge.music.transpose import fifths_of, note_name
 
 Guess = Callable[[str], None]
 
@@ -85,7 +85,7 @@ def read_harmony(harmony: Element, fifths: int, minor: bool, guess: Guess) -> Ch
         steps = _with_degree(steps, degree, guess)
     if not steps:
         raise MilesError(f"the chord on {root} has no notes left")
-    chord = chord_of(root, steps, _note(harmony, "bass"))
+    chord = chord_of(root, steps, _note(harmony, "bass") or _inverted_bass(harmony, root, steps))
     if len(harmony.findall("root")) > 1:
         guess(f"only {chord.symbol} is read of two chords stacked as one")
     return chord
@@ -99,6 +99,14 @@ def _note(harmony: Element, tag: str) -> str:
     if letter not in LETTERS or alter not in (-2, -1, 0, 1, 2):
         raise MilesError(f"unknown chord {tag} {letter[:20]!r}" + (f" altered by {alter:g}" if alter else ""))
     return letter + "#" * int(alter) + "b" * -int(alter)
+
+
+def _inverted_bass(harmony: Element, root: str, steps: Steps) -> str:
+    inversion = int(number_in(harmony, "inversion"))
+    if not 0 < inversion < len(steps):
+        return ""
+    step = sorted(steps)[inversion]
+    return note_name(fifths_of(root) + _DEGREE_FIFTHS[False][(step.degree - 1) % 7] + 7 * step.alter)
 
 
 def _numeral_root(harmony: Element, fifths: int, minor: bool) -> str:

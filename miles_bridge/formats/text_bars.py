@@ -12,10 +12,16 @@ from miles_bridge.music.form_marks import Sheet, WrittenBar, cell_beats, checked
 
 BARLINE = re.compile(r"((?:: ?)?[|│¦｜‖]+\]?(?: ?:(?! ?[|│¦｜‖]))?|𝄆|𝄇)")
 
-_LABEL = re.compile(r"(?:\[([^\[\]|]{1,24})\]:?|([A-Za-z][\w' ]{0,23}):(?! ?\|\s*$)(?=[ |]))\s*")
+_LABEL = re.compile(
+    r"""\[([A-Za-z][^\[\]|]{0,23})\]:?
+    |((?![A-G][b\#]?[679]:)[A-Za-z][\w']{0,23}(?:\ \d)?):(?!\ ?\|+$)
+    |([A-D]\d?'*)\ (?=\|+:)
+    |((?i:intro|bridge|outro|tag|solos))\ ?(?=\|)""",
+    re.VERBOSE,
+)
 _MARK = re.compile(
     r"""\s*(?:(?P<meter>\(?\d{1,2}/\d{1,2}\)?)
-    |(?P<ending>\[\d[\d.,-]*\]?|N\d|\(\d[\d.,-]*\)|\d[\d.,-]*\)?(?![\w×])(?:\ \d\.)*)
+    |(?P<ending>\[\d[\d.,-]*\]?|N\d|\(\d[\d.,-]*\)|\d(?:[\d.,-]*[.)]|[\d,-]*(?=\ (?![x×]|times)))(?:\ \d\.)*)
     |\[(?P<section>[^\[\]]{1,24})\])""",
     re.VERBOSE | re.ASCII,
 )
@@ -50,20 +56,7 @@ class BarLines:
         self._straddles = False
 
     def read(self, line: str) -> None:
-        line = _COMMENT.sub("", line)
-        label = _LABEL.match(line)
-        if label and not (label[2] and " " in label[2] and chord_or_none(label[2].split()[0])):
-            name = label[1] or label[2]
-            if not name[0].isdigit():
-                self.mark_section(name.strip())
-                line = line[label.end() :]
-        pieces = BARLINE.split(line)
-        opens_with_name = len(pieces) > 2 and re.fullmatch(
-            r"[A-D]\d?'* |(?i:intro|bridge|outro|tag|solos) ?", pieces[0]
-        )
-        if opens_with_name and (pieces[1].endswith(":") or not chord_or_none(pieces[0])):
-            self.mark_section(pieces[0].strip())
-            pieces[0] = ""
+        pieces = BARLINE.split(self._after_label(_COMMENT.sub("", line)))
         for place in range(0, len(pieces), 2):
             after_close = place > 0 and pieces[place - 1].startswith((":", "𝄇"))
             is_inner = 0 < place < len(pieces) - 1 and not after_close and not pieces[place + 1].endswith((":", "𝄆"))
@@ -73,6 +66,15 @@ class BarLines:
                 raise MilesError(f"bar {self.coming.number}: {error}") from error
             if place + 1 < len(pieces):
                 self._read_barline(pieces[place + 1])
+
+    def _after_label(self, line: str) -> str:
+        """Take a section's name from the front of a line: "[A]", "Bridge:", or a bare one before a repeat sign."""
+        label = _LABEL.match(line)
+        name = label[label.lastindex or 0].strip() if label else ""
+        if not label or not name or (not label[1] and len(name) > 2 and chord_or_none(name.split()[0])):
+            return line
+        self.mark_section(name)
+        return line[label.end() :]
 
     def mark_section(self, name: str) -> None:
         self.coming.section = name[0].upper() + name[1:].lower()
@@ -179,11 +181,16 @@ def _symbols(text: str) -> list[str]:
         last = symbols[-1] if symbols else "/"
         if word == "%" or _HOLDS.fullmatch(word):
             symbols += ["/"] * len(word)
-        elif (last != "/" and not word[0].isupper() and last[0].isupper() and _GOES_ON.match(word)) or (
-            last != "/" and not chord_or_none(word.strip("()")) and chord_or_none(last + word)
-        ):
+        elif last != "/" and _continues(last, word):
             symbols[-1] += word
         else:
             chord = word.rstrip("/")
             symbols += [chord, *["/"] * (len(word) - len(chord))]
     return symbols
+
+
+def _continues(chord: str, word: str) -> bool:
+    """After a root in capitals, "b9" is an alteration and not a chord on B."""
+    if chord[0].isupper() and _GOES_ON.match(word):
+        return True
+    return not chord_or_none(word.strip("()")) and chord_or_none(chord + word) is not None

@@ -44,7 +44,7 @@ _TOKEN = re.compile(
     r"""(?P<gap>[\s(),.\[\]]+|/(?=[b\#+-]?\d|(?-i:M)|ma|add))
     |(?P<half>ø|half-?dim(?:inished)?|h)
     |(?P<remove>(?:omit|no)\s*(?:root|1[13]|[13579])(?:st|rd|th)?)
-    |(?P<add>add\s*[b\#+-]?(?:1[13]|[2-79])(?:th)?)
+    |(?P<add>add\s*(?:(?:maj|ma|m|Δ|\^)7|[b\#+-]?(?:1[13]|[2-79]))(?:th)?)
     |(?P<dominant>dom(?:inant)?)
     |(?P<altered>alt(?:ered)?)
     |(?P<suspended>sus(?:[24](?!\d)|24|42)?)
@@ -144,7 +144,7 @@ def _modified(steps: Steps, tokens: list[tuple[str, str]]) -> Steps:
         elif kind == "remove":
             steps = without(steps, 1 if "root" in text else _signed_step(text).degree)
         elif kind == "add":
-            steps = added(steps, _signed_step(text))
+            steps = added(steps, Step(7, 1) if re.search("[mδ^]", text) else _signed_step(text))
     return steps
 
 
@@ -176,7 +176,7 @@ def _base_name(steps: Steps) -> str:
         return f"m(maj{top})" if minor else f"maj{top}{sus}"
     if has("6"):
         return f"{'m' * minor}6{'/9' * has('9')}{sus}"
-    return "aug" if has("3 #5") and not has("5") else "m" * minor + sus
+    return "aug" if has("3 #5") and not has("5") and not has("b5") else "m" * minor + sus
 
 
 def suffix_of(steps: Steps) -> str:
@@ -193,5 +193,5 @@ def suffix_of(steps: Steps) -> str:
         removals += f"no{degree}"
         implied = without(implied, degree)
     for step in sorted(steps - implied):
-        additions += f"add{Step(7, step.alter + 1) if step.degree == 7 else step}"
+        additions += f"add{step}" if step.degree != 7 else "add7" if step.alter else "addmaj7"
     return base + (f"({alterations})" if alterations and not base else alterations) + removals + additions

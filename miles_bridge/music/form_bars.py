@@ -88,7 +88,19 @@ def _whole_bars(sheet: Sheet, bars: list[WrittenBar], opening: WrittenBar, with_
         elif with_pickup and not whole:
             chords, notes = _later(bar, bar.beats - bar.short_beats)
             whole.append(replace(bar, chords=[Change(0.0, NO_CHORD), *chords], notes=notes, short_beats=None))
-    for bar in whole[:-1]:
-        if bar.short_beats:
-            sheet.guess(bar, f"its notes fill only {bar.short_beats:g} of {bar.beats:g} beats; it is played in full")
-    return whole or bars[:1]
+    return [_short_or_full(sheet, bar, opening) for bar in whole] or bars[:1]
+
+
+def _short_or_full(sheet: Sheet, bar: WrittenBar, opening: WrittenBar) -> WrittenBar:
+    """A bar that is whole beats short is meant so, unless it ends the piece or lends those beats to the pickup."""
+    if not bar.short_beats or bar.number >= sheet.bars[-1].number:
+        return bar
+    if isclose(bar.short_beats + (opening.short_beats or 0), bar.beats):
+        return bar
+    count = bar.short_beats * bar.meter[1] / 4
+    holds = f"it holds only {bar.short_beats:g} of its {bar.beats:g} beats"
+    if count.is_integer() and not bar.copies and bar.chords[-1].beat < bar.short_beats:
+        sheet.guess(bar, f"{holds}, so it is played as {count:g}/{bar.meter[1]}")
+        return replace(bar, meter=(int(count), bar.meter[1]))
+    sheet.guess(bar, f"{holds}, and is filled up")
+    return bar

@@ -35,7 +35,9 @@ def chorus_order(sheet: Sheet, form: Form) -> list[int]:
     order = _without_way_out(sheet, form)
     intro = _intro_length(bars)
     order = [i for i in order if i >= intro] or order
-    return _once(sheet, _without_padded_pickup(sheet, order))
+    if bars[0].short_beats and order[0] == 0 and any(order):
+        order = order[1:]
+    return _once(sheet, _without_padded_pickup(sheet, _without_spare_bars(sheet, order)))
 
 
 def picked_order(sheet: Sheet, form: Form, first_number: int, last_number: int) -> list[int]:
@@ -89,9 +91,9 @@ def _without_way_out(sheet: Sheet, form: Form) -> list[int]:
     by_jump = {route.coda for _, route in form.taken}
     for place, index in enumerate(order):
         if place and bars[index].is_marked(_OUT):
-            return order[:place]
+            return _to_section_end(bars, order[:place]) if index in by_jump else order[:place]
         if place and index in form.codas and index not in by_jump:
-            whole = place in (12, 16, 32, 64) and len(order) not in (16, 32, 64)
+            whole = _count(bars, order[:place]) in (12, 16, 32, 64) and _count(bars, order) not in (16, 32, 64)
             if form.departures or whole or _follows_section(bars, index) or bars[index].section.lower() == "coda":
                 return order[:place]
             sheet.guess(bars[index], "this coda sign has no partner, so it is passed over")
@@ -104,24 +106,57 @@ def _with_jump(sheet: Sheet, form: Form, place: int, route: Route) -> list[int]:
     """A D.C. or D.S. either completes the chorus, as in AAB + A, or plays the tune again on the way out."""
     bars, order = sheet.bars, form.order
     top = order.index(route.target) if route.target in order[:place] else 0
-    span = place - top
+    span = _count(bars, order[top:place])
     inner = [r for r in form.repeats if r.start <= route.source and r.last >= route.target]
     to_ending = route.jump.ending or any(repeat.detached for repeat in inner)
     leaves_late = route.leave is None or 0 <= route.source - route.leave <= span // 8 or route.leave > route.source
-    uneven = route.coda is not None and not inner and span >= LONG_CHORUS and span % 4 == 0 and len(order) % 2
+    is_whole = not inner and span >= LONG_CHORUS and span % 4 == 0
+    uneven = route.coda is not None and is_whole and _count(bars, order) % 2
     if route.jump.last_time or (span >= SHORTEST_CHORUS and not to_ending and (leaves_late or uneven)):
-        from_the_top = any(repeat.start < route.target for repeat in inner) or span < SHORTEST_CHORUS
-        chorus = order[0 if from_the_top else top : place]
-        sheet.guess(bars[route.source], f"the chorus is taken to end here and go back to bar {bars[chorus[0]].number}")
-        return chorus
+        begun = any(r.start < route.target for r in inner) or any(bar.section for bar in bars[: route.target])
+        sheet.guess(bars[route.source], "the jump only plays the tune again, so the chorus ends here")
+        return order[0 if begun or span < SHORTEST_CHORUS else top : place]
     if route.coda is not None and route.leave is not None and route.coda in order[place:]:
         before = order.index(route.coda, place)
         whole = bars[route.leave].closes and not any(repeat.endings for repeat in inner)
         vamp = any(bar.is_marked(_VAMP) for bar in bars[route.coda :])
         if before >= LONG_CHORUS and (whole or vamp):
             sheet.guess(bars[route.coda], "the chorus is complete without this coda, so it is left out")
-            return order[:before]
+            return _to_section_end(bars, order[:before])
     return order
+
+
+def _count(bars: list[WrittenBar], order: list[int]) -> int:
+    """How many bars, without a short pickup."""
+    return len(order) - (order.count(0) if bars[0].short_beats else 0)
+
+
+def _to_section_end(bars: list[WrittenBar], order: list[int]) -> list[int]:
+    """Without its coda, a section that was left early is played out."""
+    for index in range(order[-1], min(order[-1] + 5, len(bars))):
+        if bars[index].ending:
+            break
+        if bars[index].ends_section:
+            return order + list(range(order[-1] + 1, index + 1))
+    return order
+
+
+def _without_spare_bars(sheet: Sheet, order: list[int]) -> list[int]:
+    """Notation programs start a score with more bars than the tune needs, and people leave them in."""
+    bars = sheet.bars
+    used = [index for index, bar in enumerate(bars) if bar.chords or bar.copies or bar.entry_beats is not None]
+    if used[-1] not in order or order[-1] <= used[-1]:
+        return order
+    end = len(order) - order[::-1].index(used[-1])
+    spare = len(order) - end
+    closed = next((place for place in range(end, len(order)) if bars[order[place - 1]].final), None)
+    holds = [later - earlier for earlier, later in pairwise(used)]
+    if closed is None and holds and spare >= max(7, 2 * max(holds)) and all(i > used[-1] for i in order[end:]):
+        closed = end + -end % 4
+    if closed is None:
+        return order
+    sheet.guess(bars[order[closed]], "from here on the bars are empty, so they are left out")
+    return order[:closed]
 
 
 def _without_padded_pickup(sheet: Sheet, order: list[int]) -> list[int]:
@@ -138,7 +173,7 @@ def _without_padded_pickup(sheet: Sheet, order: list[int]) -> list[int]:
         is_pickup = (marked and (entry_beats or fits)) or (entry_beats and len(order) % 4) or (fits and not bar.chords)
     else:
         is_pickup = entry_beats and ((marked and fits) or (entry_beats >= bar.beats / 2 and (marked or fits)))
-    if not is_pickup:
+    if not is_pickup or not (marked or second.chords):
         return order
     sheet.guess(bar, "this is read as a pickup, and left out of the chorus")
     return rest
@@ -155,6 +190,8 @@ def _once(sheet: Sheet, order: list[int]) -> list[int]:
     for top in dict.fromkeys(index for index in order if index == order[0] or bars[index].opens):
         first, *later = _passes(order, top)
         lead = order.index(top)
+        if not any(bars[index].chords for index in first):
+            continue
         if not later or len(first) < (max(LONG_CHORUS, lead) if lead else SHORTEST_CHORUS):
             continue
         shared = sum(a == b for a, b in zip(first, later[-1], strict=False))

@@ -16,7 +16,7 @@ _FLATTEST, _SHARPEST = -6, 10
 _USUAL_ROOT = 0.7
 
 
-def _place(name: str) -> int:
+def fifths_of(name: str) -> int:
     """A note's place on the line of fifths, with C at 0."""
     return _FIFTHS.index(name[0]) - 1 + 7 * (name.count("#") - name.count("b"))
 
@@ -35,7 +35,7 @@ def moved_chord(chord: Chord, fifths: int) -> Chord:
     if chord.root is None or parts is None or not fifths:
         return chord
     root, suffix, bass = parts
-    symbol = note_name(_place(root) + fifths) + suffix + (f"/{note_name(_place(bass) + fifths)}" if bass else "")
+    symbol = note_name(fifths_of(root) + fifths) + suffix + (f"/{note_name(fifths_of(bass) + fifths)}" if bass else "")
     up = 7 * fifths
     tones = tuple((tone + up) % 12 for tone in chord.tones)
     return Chord(symbol, (chord.root + up) % 12, tones, None if chord.bass is None else (chord.bass + up) % 12)
@@ -46,7 +46,7 @@ def transposed(chart: Chart, semitones: int) -> Chart:
     if not semitones:
         return chart
     symbols = (split_symbol(c.chord.symbol) for bar in chart.bars for c in bar.chords if c.chord.root is not None)
-    centre = fmean([_place(parts[0]) for parts in symbols if parts] or [0])
+    centre = fmean([fifths_of(parts[0]) for parts in symbols if parts] or [0])
     fifths = 7 * semitones % 12
     fifths = fifths and fifths - 12 * round((centre + fifths - _USUAL_ROOT) / 12)
     bars = (
