@@ -21,7 +21,7 @@ from miles_bridge.music.transpose import transposed
 from miles_bridge.partners.registry import DEFAULT_PARTNER, load_partner
 
 OTHER_SOLOS = 4
-_SAME_TUNE_AGREEMENT = 0.45
+_SAME_TUNE_AGREEMENT = 0.5
 """A solo whose chords agree less than this with the chart's is on another tune of the same name."""
 _MOST_TRIED = 24
 _IMPROVISED_BARS = 64

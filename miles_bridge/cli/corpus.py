@@ -99,7 +99,10 @@ def _store(corpus: Corpus, solos: Sequence[Solo]) -> None:
 
 def _list(corpus: Corpus, args: argparse.Namespace) -> None:
     entries = corpus.entries()
-    rows = [[_plain(text) for text in (e.name, e.performer or "-", e.title, f"{e.bars} bars")] for e in entries]
+    rows = [
+        [_plain(text) for text in (e.name, e.performer or "-", e.title, f"{e.bars} bar{'s' * (e.bars > 1)}")]
+        for e in entries
+    ]
     rows = [row for row in rows if all(word.casefold() in " ".join(row[:3]).casefold() for word in args.words)]
     widths = [min(max(map(len, column)), 40) for column in zip(*rows, strict=True)]
     for row in rows:

@@ -114,9 +114,10 @@ class Corpus:
 
     @contextmanager
     def _opened(self, writing: bool) -> Iterator[sqlite3.Connection]:
+        new = not self.path.exists()
         try:
             with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as database, database:
-                if writing:
+                if new:
                     database.execute("pragma auto_vacuum = full")
                 database.execute("begin immediate" if writing else "begin")
                 version = _version(database)
