@@ -70,7 +70,12 @@ def closing_chord(chart: Chart) -> Chord:
     ]
     tonic = chart.key.tonic if chart.key else chords[0].root
     choices = [
-        *(chord for chord in reversed(last_bars) if chart.key and chord.root == tonic),
+        *(
+            chord
+            for chord in reversed(last_bars)
+            if chart.key and chord.root == tonic and "diminished" not in chord.quality
+        ),
+        *(chord for chord in chords[-1:] if chord.quality == "major"),
         *at_rest,
         *(chord for chord in chords[-1:] if chord.quality == "minor"),
         *(chord for chord in cadence + chords if chord.root == tonic),

@@ -168,6 +168,8 @@ def test_the_count_in_follows_the_meter(meter, clicks):
         (CYCLE, Key(10), "Gm6"),
         ("Fm7 | Bbm7 | Eb7 | Abmaj7 | Gm7b5 C7", None, "Abmaj7"),
         ("Dm7 | Ebm7 | Dm7 | Dm7", None, "Dm7"),
+        ("Dm7b5 G7b9 | Cm7", Key(2, minor=True), "Cm7"),
+        ("Abm7 | Bbmaj7 Cmaj7", None, "Cmaj7"),
         ("N.C.", None, "N.C."),
     ],
 )
