@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
@@ -32,7 +33,12 @@ class _Row:
         return MilesError(f"{self.where}: {column} is {self[column][:40]!r}, but must be {wanted}")
 
     def __getitem__(self, column: str) -> str:
-        return self.cells.get(column, "")
+        """Apart from comments, cells are names: one that a spreadsheet shows as 1.0 is still 1."""
+        cell = self.cells.get(column, "")
+        if column == "comment":
+            return cell
+        name = " ".join(unicodedata.normalize("NFC" if column == "tune" else "NFKC", cell).split())
+        return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", name)
 
     def text(self, column: str) -> str:
         if not self[column]:
@@ -47,10 +53,9 @@ class _Row:
     def whole(self, column: str, lowest: int, highest: int) -> int | None:
         if self[column].casefold() in _UNANSWERED:
             return None
-        match = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", self[column])
-        if not match or not lowest <= int(match[1]) <= highest:
+        if not re.fullmatch(r"\d{1,9}", self[column]) or not lowest <= int(self[column]) <= highest:
             raise self.refusal(column, f"a whole number from {lowest} to {highest}")
-        return int(match[1])
+        return int(self[column])
 
     def trial(self) -> Trial:
         sitting = self.whole("sitting", 0, 9999)

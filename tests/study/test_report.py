@@ -83,7 +83,8 @@ def test_like_is_compared_with_like(tmp_path, capsys):
         lambda text: text.replace(",", ";").replace("Blues;", "Blues,"),
         lambda text: "Our ratings\n\n" + text + ",,,\n\n",
         lambda text: text.replace("partner_responds", "Partner responds").replace("self", "Self "),
-        lambda text: text.replace(",5\n", ",5.0\n").replace(",,", ",NA,"),
+        lambda text: text.replace(",5\n", ",5.0\n").replace(",,", ",NA,").replace("e,1,", "e,1.0,"),
+        lambda text: text.replace("Blues, slow", "Blues,\u00a0slow", 1),
     ],
 )
 def test_tables_as_spreadsheets_save_them_give_the_same_report(tmp_path, capsys, saved):
