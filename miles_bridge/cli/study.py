@@ -9,9 +9,10 @@ from pathlib import Path
 
 import msgspec
 
-from miles_bridge.app.folders import takes_folder
+from miles_bridge.app.folders import corpus_folder, takes_folder
 from miles_bridge.cli.options import add_rig_arguments
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner
 from miles_bridge.study.answers import import_answers, stored_answers
@@ -73,6 +74,8 @@ def _new(args: argparse.Namespace) -> None:
     study = create_study(args.path, args.experiment, args.book)
     step = f"page {args.path}" if args.book else f"run {args.path} P1"
     print(f"Edit {study.root / CONFIG_NAME}, then: miles study {step}")
+    if not args.book and not Corpus(corpus_folder()).entries():
+        print("The thesis's partners learn from recorded solos, and you have none yet: run 'miles corpus download'.")
 
 
 def _playable(path: Path) -> Study:

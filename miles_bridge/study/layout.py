@@ -77,6 +77,21 @@ def _distances(playing: Playing) -> Table:
     )
 
 
+def _misses(playing: Playing) -> Table:
+    return Table(
+        "missed_turns",
+        "Missed deadlines",
+        ("Partner",),
+        ("Turns", "Late"),
+        [
+            ((partner,), [Cell(str(turns)), Cell(str(late))])
+            for partner, (late, turns) in playing.missed_turns.items()
+            if late
+        ],
+        "In these turns a draft or a fallback may have been heard, and rated, in place of the partner's answer.",
+    )
+
+
 def heading(summary: Summary) -> str:
     return f"Study {summary.study}".strip() if summary.study.isdecimal() or not summary.study else summary.study
 
@@ -130,6 +145,6 @@ def tables_of(summary: Summary) -> list[Table]:
             else [],
             "A take of the first sitting against its repeat in the last. Guessing gives 0.50.",
         ),
-        *([_distances(summary.playing)] if summary.playing else []),
+        *([_distances(summary.playing), _misses(summary.playing)] if summary.playing else []),
     ]
     return [table for table in tables if table.rows]

@@ -50,6 +50,8 @@ class Playing(Struct, frozen=True):
     """By grouping, group and the side that replies. Each take counts once, with its mean."""
     features: dict[str, dict[str, dict[Side, list[Mean]]]]
     """By feature, partner and side: over all takes' first turns, their second turns, and so on."""
+    missed_turns: dict[str, tuple[int, int]]
+    """By partner: its turns with a missed deadline, and all its turns."""
 
 
 class Comment(Struct, frozen=True):
@@ -177,7 +179,11 @@ def _playing(takes: dict[Trial, MeasuredTake]) -> Playing:
         }
         for feature in FEATURES
     }
-    return Playing(distances, features)
+    missed = {
+        partner: [bool(one.turn.misses) for take in group for one in take.traded("miles")]
+        for partner, group in groups("partner").items()
+    }
+    return Playing(distances, features, {partner: (sum(turns), len(turns)) for partner, turns in missed.items()})
 
 
 def _summary(study: str, results: Results) -> Summary:

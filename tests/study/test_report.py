@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.study.estimates import accuracy_of, agreement_of, likert_of
 from tests.study.studies import CONFIG, answers_file, command, new_study, play_all, report
 from tests.support import miles
@@ -140,6 +142,15 @@ def test_intervals_agree_with_scipy_stats(verdicts, points):
     assert (*found.ci95, found.p_value) == approx((*test.proportion_ci(method="wilson"), test.pvalue), abs=1e-9)
     points = [*points, (1, 1), (2, 3), (3, 2), (4, 4)]
     assert agreement_of(points).ci95 == approx(stats.pearsonr(*zip(*points, strict=True)).confidence_interval())
+
+
+def test_turns_in_which_a_fallback_played_are_reported(tmp_path, capsys):
+    played = play_all(new_study(tmp_path)).all_played()[0]
+    assert "Missed" not in command(capsys, "report", tmp_path)
+    take = read_take(played.path)
+    played.path.write_bytes(take_bytes(replace(take, turns=(take.turns[0], replace(take.turns[1], misses=("draft",))))))
+    assert "Missed deadlines" in command(capsys, "report", tmp_path)
+    assert report(capsys, tmp_path)[0]["playing"]["missed_turns"][played.slot.partner] == [1, 4]
 
 
 def test_one_tune_at_two_tempos_is_reported_as_two(tmp_path, capsys):
