@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -34,9 +35,9 @@ def find_reference(chart: Chart, seed: int, solo: str | None = None, artist: str
 
     `solo` is a name or title in the corpus, or a file. The same arguments and corpus give the same result.
     """
-    corpus, random = Corpus(corpus_folder()), Random(seed)
+    corpus = Corpus(corpus_folder())
     entries = corpus.entries()
-    random.shuffle(entries)
+    Random(seed).shuffle(entries)
     entries.sort(key=lambda entry: entry.source == TAKE_SOURCE)
     pool = _by_artist(entries, artist) if artist else entries
     chosen = _asked_for(corpus, entries, pool, solo, chart) if solo else _on_tune(corpus, pool, chart)
@@ -51,7 +52,7 @@ def find_reference(chart: Chart, seed: int, solo: str | None = None, artist: str
         same = pool if artist else [entry for entry in pool if performer and _words(entry.performer) == performer]
         pool = [entry for entry in same or pool if entry.name != played.name]
     else:
-        phrase = _improvised(chart, random)
+        phrase = _improvised(chart, seed)
         source = f"Learning from a solo that {DEFAULT_PARTNER} improvised, as the corpus has none on this tune"
     others = [corpus.solo(entry.name) for entry in pool[:OTHER_SOLOS]]
     if others:
@@ -134,9 +135,10 @@ def _in_key(solo: Solo, chart: Chart) -> Phrase:
     return replace(solo.phrase, notes=moved.melody, changes=moved.chorus)
 
 
-def _improvised(chart: Chart, random: Random) -> Phrase:
+@lru_cache(maxsize=8)
+def _improvised(chart: Chart, seed: int) -> Phrase:
     """Whole choruses in which the default partner answers itself, four bars at a time."""
-    tempo_bpm = chart.tempo_bpm or _USUAL_BPM
+    random, tempo_bpm = Random(seed), chart.tempo_bpm or _USUAL_BPM
     call = Phrase((), chart.changes(-4, 4), tempo_bpm, chart.feel)
     soloist = load_partner(DEFAULT_PARTNER)(Stage(chart, lambda: Reference(Phrase((), chart.chorus))))
     bar_count = -(-_IMPROVISED_BARS // len(chart.bars)) * len(chart.bars)

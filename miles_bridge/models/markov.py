@@ -46,15 +46,15 @@ class Markov(Generic[Symbol]):
                 if not counts:
                     del self.counts[context]
 
-    def chain(self, random: Random) -> Iterator[Symbol]:
+    def chain(self, random: Random, temperature: float = 1.0) -> Iterator[Symbol]:
         """Symbols without end at the full order, beginning as sequences begin; none if nothing is known."""
         while self.counts:
             context: tuple[Symbol | None, ...] = (None,)
-            while (symbol := _sample(self.counts[context], random)) is not None:
+            while (symbol := _sample(self.counts[context], random, temperature)) is not None:
                 yield symbol
                 context = (*context, symbol)[-self.order :]
 
-    def continuator(self, random: Random) -> Iterator[Symbol]:
+    def continuator(self, random: Random, temperature: float = 1.0) -> Iterator[Symbol]:
         """Symbols without end at a varying order, beginning on any known symbol; none if nothing is known."""
         while self.counts:
             symbol: Symbol | None = random.choice([known for known in self.counts[()] if known is not None])
@@ -62,21 +62,23 @@ class Markov(Generic[Symbol]):
             while symbol is not None:
                 yield symbol
                 context = (*context, symbol)[-self.order :]
-                symbol = self.continuation(context, random)
+                symbol = self.continuation(context, random, temperature)
 
-    def continuation(self, context: tuple[Symbol, ...], random: Random) -> Symbol | None:
+    def continuation(self, context: tuple[Symbol, ...], random: Random, temperature: float = 1.0) -> Symbol | None:
         """Draw from the longest known context, mostly passing over those that could only copy their source."""
         passed_over: list[Symbol | None] = []
         for order in range(len(context), 1, -1):
             counts = self.counts.get(context[-order:], {})
             if len(counts) > 1:
-                return _sample({symbol: n for symbol, n in counts.items() if symbol not in passed_over}, random)
+                others = {symbol: count for symbol, count in counts.items() if symbol not in passed_over}
+                return _sample(others, random, temperature)
             if counts:
                 passed_over = [*counts]
                 if random.random() >= order / (order + 1):
                     return passed_over[0]
-        return _sample(self.counts[context[-1:]], random)
+        return _sample(self.counts[context[-1:]], random, temperature)
 
 
-def _sample(counts: dict[Symbol | None, int], random: Random) -> Symbol | None:
-    return random.choices([*counts], [*counts.values()])[0]
+def _sample(counts: dict[Symbol | None, int], random: Random, temperature: float) -> Symbol | None:
+    """By count at temperature 1; more evenly above it."""
+    return random.choices([*counts], [count ** (1 / temperature) for count in counts.values()])[0]

@@ -11,7 +11,7 @@ from miles_bridge.music.exchange import Answer, Request, Stage
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import swung
-from miles_bridge.partners.turn import answer_of_notes, offbeat_of
+from miles_bridge.partners.turn import answer_of_notes, offbeat_of, temperature_of
 from miles_bridge.tokens.pipelines import written_line
 
 _MIDDLE_C = 60
@@ -50,7 +50,7 @@ class NoteRepMarkov:
     def answer(self, request: Request) -> Answer:
         notes, onset = [], 0.0
         with self._model.trying(_symbols(request.call)):
-            for pitch, velocity, length_beats in self._model.continuator(Random(request.seed)):
+            for pitch, velocity, length_beats in self._model.continuator(Random(request.seed), temperature_of(request)):
                 notes.append(Note(onset, length_beats, pitch, velocity))
                 onset += length_beats
                 if onset >= request.changes.length_beats:

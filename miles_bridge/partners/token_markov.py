@@ -9,7 +9,7 @@ from typing import ClassVar
 from miles_bridge.models.markov import Markov
 from miles_bridge.music.exchange import Answer, Request, Stage
 from miles_bridge.music.phrase import Phrase
-from miles_bridge.partners.turn import BAR_LIMIT, answer_of_stream, heard_tokens
+from miles_bridge.partners.turn import BAR_LIMIT, answer_of_stream, heard_tokens, temperature_of
 from miles_bridge.tokens.pipelines import V1, V2, Pipeline
 
 
@@ -23,7 +23,7 @@ class _TokenMarkov:
         solos = (reference.solo, *reference.others)
         self._model: Markov[str] = Markov(self.order, (heard_tokens(self.pipeline, solo) for solo in solos))
 
-    def _walk(self, random: Random) -> Iterator[str]:
+    def _walk(self, random: Random, temperature: float) -> Iterator[str]:
         raise NotImplementedError
 
     def learn(self, call: Phrase, answer: Phrase) -> None:
@@ -31,18 +31,19 @@ class _TokenMarkov:
 
     def answer(self, request: Request) -> Answer:
         with self._model.trying(heard_tokens(self.pipeline, request.call)):
-            return answer_of_stream(request, self.pipeline, self._walk(Random(request.seed)), self.bar_limit)
+            stream = self._walk(Random(request.seed), temperature_of(request))
+            return answer_of_stream(request, self.pipeline, stream, self.bar_limit)
 
 
 class MarkovV1(_TokenMarkov):
     pipeline, order, bar_limit = V1, 3, BAR_LIMIT
 
-    def _walk(self, random: Random) -> Iterator[str]:
-        return self._model.chain(random)
+    def _walk(self, random: Random, temperature: float) -> Iterator[str]:
+        return self._model.chain(random, temperature)
 
 
 class MarkovV2(_TokenMarkov):
     pipeline, order, bar_limit = V2, 6, 6
 
-    def _walk(self, random: Random) -> Iterator[str]:
-        return self._model.continuator(random)
+    def _walk(self, random: Random, temperature: float) -> Iterator[str]:
+        return self._model.continuator(random, temperature)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from random import Random
 
 import numpy as np
 
-from miles_bridge.models.token_networks import CausalTransformer, FeedForward, Floats, softmax
+from miles_bridge.models.token_networks import CausalTransformer, FeedForward, softmax
 from miles_bridge.music.exchange import Answer, Request, Stage
 from miles_bridge.music.phrase import Phrase
-from miles_bridge.partners.turn import BAR_LIMIT, answer_of_tokens, heard_tokens
+from miles_bridge.partners.turn import BAR_LIMIT, answer_of_tokens, heard_tokens, temperature_of
 from miles_bridge.tokens.bars import limited
 from miles_bridge.tokens.pipelines import V1, V2, Pipeline
 from miles_bridge.tokens.vocabulary import BARLINE
@@ -21,23 +20,25 @@ def _continued(
     pipeline: Pipeline,
     network: CausalTransformer | FeedForward,
     history: str,
-    choose: Callable[[Floats], int],
+    temperature: float,
 ) -> Answer:
     """Carry on from `history` and the call. Forced barlines enter the context, and no bar is left without tokens."""
-    prompt = history + heard_tokens(pipeline, request.call)
+    prompt, random = history + heard_tokens(pipeline, request.call), Random(request.seed)
 
     def draw(so_far: str) -> str:
         context = (prompt + so_far)[-network.context :]
         logits = network.logits([pipeline.alphabet.index(token) for token in context])
         if context.endswith(BARLINE):
             logits[pipeline.alphabet.index(BARLINE)] = -np.inf
-        return pipeline.alphabet[choose(logits)]
+        if temperature <= 0:
+            return pipeline.alphabet[logits.argmax()]
+        return random.choices(pipeline.alphabet, softmax(logits / temperature).tolist())[0]
 
     return answer_of_tokens(request, pipeline, limited(draw, request.changes.bars, BAR_LIMIT), "continuation")
 
 
 class Transformer:
-    """Always takes the likeliest token, so the seed changes nothing."""
+    """Takes the likeliest token, as in the thesis, until the adventure control is turned past its middle."""
 
     def __init__(self, stage: Stage) -> None:
         self._network = CausalTransformer()
@@ -47,7 +48,7 @@ class Transformer:
         self._history = (self._history + heard_tokens(V1, call))[-self._network.context :]
 
     def answer(self, request: Request) -> Answer:
-        return _continued(request, V1, self._network, self._history, lambda logits: int(logits.argmax()))
+        return _continued(request, V1, self._network, self._history, temperature_of(request) - 1)
 
 
 class NeuralNet:
@@ -66,9 +67,4 @@ class NeuralNet:
         self._remember(answer)
 
     def answer(self, request: Request) -> Answer:
-        random = Random(request.seed)
-
-        def sample(logits: Floats) -> int:
-            return random.choices(range(len(logits)), softmax(logits).tolist())[0]
-
-        return _continued(request, V2, self._network, self._history, sample)
+        return _continued(request, V2, self._network, self._history, temperature_of(request))

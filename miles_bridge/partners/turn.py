@@ -19,6 +19,11 @@ def offbeat_of(request: Request) -> float:
     return offbeat_over(request.changes, request.tempo_bpm, request.feel)
 
 
+def temperature_of(request: Request) -> float:
+    """For sampling: from 0.5 to 2 as the adventure control rises, and the thesis's 1 in the middle."""
+    return float(2 ** (2 * request.controls.adventure - 1))
+
+
 def heard_tokens(pipeline: Pipeline, phrase: Phrase) -> str:
     """The phrase's tokens; none for silence, from which there is nothing to learn."""
     tokens = pipeline.encode(phrase)

@@ -132,7 +132,7 @@ def test_without_a_corpus_sideman_improvises_whole_choruses_by_seed():
     assert reference.solo.changes.bars == chart.bars * 13
     assert len(reference.solo.notes) > 65
     assert all(note.onset_beats < after.onset_beats for note, after in pairwise(reference.solo.notes))
-    assert find_reference(chart, 1) == reference != find_reference(chart, 2)
+    assert find_reference(replace(chart, title="Not cached"), 1) == reference != find_reference(chart, 2)
 
 
 def test_retrieval_on_billies_bounce_plays_parkers_bars_5_to_8(data, tmp_path):

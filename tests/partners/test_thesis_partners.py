@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from miles_bridge.music.exchange import Reference, Request, Stage
+from miles_bridge.music.exchange import Controls, Reference, Request, Stage
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.partners.registry import load_partner
@@ -118,3 +118,17 @@ def test_networks_depend_on_the_call(name):
     partner = partner_of(name)
     calls = [run_of([pitch, pitch + 4] * 16) for pitch in (60, 62, 65, 67)]
     assert len({played(partner, call) for call in calls}) > 1
+
+
+@pytest.mark.parametrize("name", ["markov-v1", "markov-v2", "noterep-markov", "transformer", "neural-net"])
+def test_adventure_widens_the_choice_of_the_samplers(name):
+    partner = partner_of(name, run_of(Random(0).choices([60, 64, 67, 69], [12, 4, 1, 1], k=96), step=0.25))
+
+    def figures(adventure):
+        controls = Controls(adventure=adventure)
+        requests = (Request(call_of(()), CHART.changes(0, 4), seed, controls=controls) for seed in range(12))
+        lines = [[note.pitch % 12 for note in partner.answer(request).notes] for request in requests]
+        triples = [tuple(line[start : start + 3]) for line in lines for start in range(len(line) - 2)]
+        return len(set(triples)) / len(triples)
+
+    assert figures(1.0) > figures(0.0)
