@@ -11,9 +11,9 @@ from miles_bridge.models.markov import Markov
 texts = st.text("abc", max_size=20)
 
 
-def shares(model, context):
+def shares(model, context, temperature=1.0):
     random = Random(0)
-    drawn = Counter(model.continuation(tuple(context), random) for _ in range(4000))
+    drawn = Counter(model.continuation(tuple(context), random, temperature) for _ in range(4000))
     return {symbol: count / 4000 for symbol, count in drawn.items()}
 
 
@@ -31,6 +31,11 @@ def test_a_chain_keeps_to_its_order_and_begins_again_after_an_end():
 
 def test_draws_by_count():
     assert shares(Markov(2, ["abx"] * 3 + ["aby"]), "ab") == pytest.approx({"x": 0.75, "y": 0.25}, abs=0.03)
+
+
+@pytest.mark.parametrize(("temperature", "share"), [(0.5, 16 / 17), (2, 2 / 3)])
+def test_temperature_sharpens_or_evens_the_counts(temperature, share):
+    assert shares(Markov(2, ["abx"] * 4 + ["aby"]), "ab", temperature)["x"] == pytest.approx(share, abs=0.03)
 
 
 def test_a_context_that_could_only_copy_is_mostly_passed_over_and_its_symbol_excluded():
