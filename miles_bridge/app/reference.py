@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -13,6 +12,7 @@ from random import Random
 from miles_bridge.app.folders import corpus_folder
 from miles_bridge.app.reference_fit import Fit, fit_to_chart
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.chart_titles import folded_title
 from miles_bridge.formats.corpus import TAKE_SOURCE, Corpus, Entry
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.exchange import Controls, Reference, Request, Stage
@@ -27,7 +27,6 @@ _SAME_TUNE_AGREEMENT = 0.5
 _MOST_TRIED = 24
 _IMPROVISED_BARS = 64
 _USUAL_BPM = 140.0
-_ARTICLES = {"the", "a", "an"}
 
 
 def find_reference(chart: Chart, seed: int, solo: str | None = None, artist: str | None = None) -> Reference:
@@ -61,26 +60,24 @@ def find_reference(chart: Chart, seed: int, solo: str | None = None, artist: str
     return Reference(phrase, tuple(_in_key(other, chart) for other in others), f"{source}.")
 
 
-def _words(name: str) -> list[str]:
-    """A name without case, accents, punctuation and articles."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", re.sub(r"['’`]", "", plain.replace("&", " and ")))
-    return [word for word in words if word not in _ARTICLES] or words
-
-
 def _title_key(title: str) -> str:
-    return "".join(_words(re.sub(r"\(.*?\)", "", title)) or _words(title))
+    """Without a remark such as "(alternate take)"."""
+    return folded_title(re.sub(r"\([^()]*\)", "", title)) or folded_title(title)
+
+
+def _words(name: str) -> set[str]:
+    return {folded_title(word) for word in name.split()}
 
 
 def _by_artist(entries: Sequence[Entry], artist: str) -> list[Entry]:
     """The solos of the one performer who has this name, or this part of a name."""
     asked = _words(artist)
     found = [entry for entry in entries if _words(entry.performer) == asked]
-    found = found or [entry for entry in entries if set(asked) <= set(_words(entry.performer))]
+    found = found or [entry for entry in entries if asked <= _words(entry.performer)]
     if not asked or not found:
         advice = "'miles corpus list' shows who is there" if entries else "it is empty; see 'miles corpus download'"
         raise MilesError(f"the corpus has no solo by '{artist}': {advice}")
-    performers = sorted({tuple(_words(entry.performer)): entry.performer for entry in found}.values())
+    performers = sorted({frozenset(_words(entry.performer)): entry.performer for entry in found}.values())
     if len(performers) > 1:
         raise MilesError(f"artist '{artist}' could be {' or '.join(performers)}")
     return found
