@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 
 from miles_bridge.app.channel import Channel
 from miles_bridge.app.child import Child
@@ -24,6 +25,8 @@ def main(channel: Channel) -> None:
         channel.send(result)
         channel.drain()
 
+    # Every built-in partner needs it, and the time before the first job is idle.
+    import_module("numpy")
     host = Host(tell)
     try:
         while True:

@@ -78,10 +78,9 @@ def _refuse_to_overwrite(path: Path, calls: Path) -> None:
         raise MilesError(f"{path} is a folder; -o takes a file's name")
     if not path.exists():
         return
-    if path.is_file() and not path.samefile(calls):
-        if path.stat().st_size == 0 or (is_take(path) and not read_take(path).started):
-            return
-    raise MilesError(f"{path} already exists, and MILES will not overwrite it; choose another name")
+    remade = path.is_file() and (path.stat().st_size == 0 or (is_take(path) and not read_take(path).started))
+    if not remade or path.samefile(calls):
+        raise MilesError(f"{path} already exists, and MILES will not overwrite it; choose another name")
 
 
 def _calls(song: MidiSong, path: Path, tracks: list[str] | None) -> tuple[MidiEvent, ...]:

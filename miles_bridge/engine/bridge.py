@@ -115,8 +115,10 @@ class Bridge:
     def send_next(self, now_s: float) -> None:
         """Send that note, and do nothing else."""
         self._now_s = now_s
-        if (player := self._replay or self._take) is not None:
-            player.play(player.next_send_beats)
+        if self._replay is not None:
+            self._replay.play(self._replay.next_send_beats)
+        elif (take := self._take) is not None:
+            take.play(max(take.next_send_beats, self._take_line(take).beat_at(now_s + self._lead_s)))
 
     def obey(self, now_s: float, order: Order) -> None:
         self._now_s = now_s
@@ -133,7 +135,7 @@ class Bridge:
             case PlayDemo():
                 self.stop()
                 self._demo = True
-                self._transport.start(now_s, count_in_bars=0)
+                self._transport.start(now_s, self._settings.count_in_bars or 0)
             case Rerun(take, turn):
                 self.stop()
                 self._replay = Replay(take, turn, now_s, self._send, self.outbox.append)
@@ -146,6 +148,12 @@ class Bridge:
         self._follow()
         self._end_replay()
         self._demo = False
+
+    def release_all(self) -> None:
+        """Release what is sounding. A take goes on; a replay ends."""
+        self._end_replay()
+        if self._take is not None:
+            self._take.release_all()
 
     @property
     def _lead_s(self) -> float:
@@ -211,9 +219,7 @@ class Bridge:
                 self.outbox.append(Act(action))
 
     def _panic(self) -> None:
-        self._end_replay()
-        if self._take is not None:
-            self._take.release_all()
+        self.release_all()
         for outlet, channel in ROUTES.values():
             for number in (SUSTAIN, ALL_NOTES_OFF):
                 self._send(outlet, (CONTROL | channel, number, 0))

@@ -154,6 +154,11 @@ class Wire(Protocol):
         """A socket that is readable when `receive` has something."""
         ...
 
+    @property
+    def backlog_bytes(self) -> int:
+        """What the socket could not take yet. `receive` sends more of it."""
+        ...
+
     def receive(self) -> list[Update]:
         """What has arrived, perhaps nothing. Raises EOFError once the session has gone."""
         ...

@@ -175,6 +175,7 @@ class Performance:
 
     def stop(self, complete: bool = False) -> None:
         if not self.over:
+            complete |= not self._next.bar_count and self.now_beats > self._current.end_beats - JUMP_SLACK_BEATS
             self.over = True
             self._scheduler.clear()
             self._handover, self._demo_events = None, []

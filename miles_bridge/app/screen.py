@@ -1,0 +1,123 @@
+"""Everything that the user is shown, in the window and in the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from miles_bridge.app.channel import Channel
+from miles_bridge.app.terminal import Terminal, status_lines
+from miles_bridge.app.window import WindowProcess, missing_display, retold
+from miles_bridge.engine.feed import Began, Notice, Position, Status, TakeEvent, Touched
+from miles_bridge.engine.panel import Blind, Command, Form, Update
+from miles_bridge.engine.recording import Recording
+from miles_bridge.errors import MilesError
+
+_Kind = TypeVar("_Kind")
+_PASSING_TOPICS = ("sync", "quantum", "late", "partner", "take", "armed", "timing", "refused")
+"""Notices that a new take makes stale."""
+_REVEALING_TOPICS = ("partner", "partner-start", "reference")
+
+
+class Screen:
+    """Remembers the latest of each update, so that a reopened window can be brought up to date."""
+
+    def __init__(self, window: bool) -> None:
+        self._no_display = missing_display() if window else None
+        self.wants_window = window and self._no_display is None
+        self._terminal = Terminal()
+        self._window: WindowProcess | None = None
+        self._latest: dict[object, Update] = {}
+
+    @property
+    def channel(self) -> Channel | None:
+        return self._window and self._window.channel
+
+    @property
+    def headless(self) -> bool:
+        return self.channel is None
+
+    @property
+    def closed(self) -> bool:
+        return self._window is not None and self._window.closed_by_user
+
+    @property
+    def blind(self) -> bool:
+        return Blind in self._latest
+
+    def latest(self, kind: type[_Kind]) -> _Kind | None:
+        update = self._latest.get(kind)
+        return update if isinstance(update, kind) else None
+
+    def open_window(self) -> None:
+        if self.wants_window:
+            self._window = WindowProcess()
+        elif self._no_display is not None:
+            self.show(self._no_display)
+
+    def show(self, *updates: Update) -> None:
+        shown: list[Update] = []
+        for update in updates:
+            if isinstance(update, Notice):
+                shown += self._news(update)
+                continue
+            if isinstance(update, Began):
+                shown += [cleared for topic in _PASSING_TOPICS for cleared in self._news(Notice(topic))]
+            elif not isinstance(update, TakeEvent | Touched):
+                self._latest[type(update)] = update
+            shown.append(update)
+        if self._window is not None and shown:
+            self._window.show(*shown)
+
+    def say(self, text: str) -> None:
+        self._terminal.say(text)
+
+    def failed(self, error: Exception) -> None:
+        named = isinstance(error, OSError) and error.filename
+        text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else str(error)
+        self.show(
+            Notice("refused"),
+            Notice("refused", text if isinstance(error, MilesError | OSError) else repr(error), "error"),
+        )
+
+    def form_closed(self) -> None:
+        self._latest.pop(Form, None)
+
+    def commands(self, recording: Recording | None) -> list[Command]:
+        if self._window is None:
+            return []
+        try:
+            return self._window.commands()
+        except EOFError:
+            if notice := self._window.lost():
+                self._window.show(*(u for u in self._latest.values() if isinstance(u, Blind)))
+                self._window.show(*(retold(recording) if recording else ()), *self._latest.values())
+                self.show(Notice("window"), notice)
+            return []
+
+    def offer_enter(self, pressed: Callable[[], None]) -> None:
+        if self._terminal.on_enter(pressed):
+            self.say("Enter starts and stops; Ctrl-C quits.")
+
+    def tick(self, recording: Recording | None) -> None:
+        if self.headless and (status := self.latest(Status)):
+            self._terminal.status(*status_lines(status, recording, self.latest(Position)))
+
+    def close(self) -> None:
+        if self._window is not None:
+            self._window.end()
+        self._terminal.close()
+
+    def _news(self, notice: Notice) -> list[Notice]:
+        """The notice, unless it is already showing."""
+        if self.blind and notice.topic in _REVEALING_TOPICS and notice.text:
+            notice = replace(notice, text="" if notice.level == "info" else "The partner had trouble with a turn.")
+        showing = self._latest.pop(notice.topic, None)
+        if notice.text:
+            self._latest[notice.topic] = notice
+        if notice == showing or not (notice.text or showing):
+            return []
+        if notice.text:
+            self._terminal.say(notice.text, warning=notice.level != "info")
+        return [notice]

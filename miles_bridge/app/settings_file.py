@@ -1,0 +1,63 @@
+"""The settings that persist, in one TOML file that the user may edit."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from miles_bridge.engine.settings import Settings
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.files import write_whole
+
+FORMAT_VERSION = 1
+MAX_BYTES = 2_000_000
+_NEVER_STORED = ("armed", "seed")
+"""A MILES that starts disarmed, or always plays the same, would seem broken."""
+
+
+def _text(path: Path) -> str:
+    if not path.exists():
+        return ""
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"it is over {MAX_BYTES // 1_000_000} MB")
+    return path.read_text(encoding="utf-8-sig")
+
+
+def read_settings(path: Path) -> tuple[Settings, str]:
+    """Every stored setting that makes sense, and a sentence on what did not."""
+    try:
+        stored = tomllib.loads(_text(path))
+    except (OSError, ValueError, RecursionError) as error:
+        return Settings(), f"The settings in {path} are damaged ({error}), so MILES uses its defaults."
+    version = stored.pop("format_version", FORMAT_VERSION)
+    faults = [] if version == FORMAT_VERSION else ["it is from another version of MILES"]
+    settings = Settings()
+    pitches = {name: stored.pop(name) for name in ("lowest_pitch", "highest_pitch") if name in stored}
+    for changes in [pitches, *({name: value} for name, value in stored.items())]:
+        try:
+            settings = settings.changed(changes)
+        except MilesError as error:
+            faults.append(str(error))
+    return settings, f"MILES passed over some of the settings in {path}: {'; '.join(faults[:3])}." if faults else ""
+
+
+def store_settings(path: Path, changes: Mapping[str, object]) -> None:
+    """Change those lines and leave the rest, comments included. A damaged file is kept under another name."""
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(_text(path))
+    except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError):
+        path.rename(next(aside for n in count(1) if not (aside := path.with_suffix(f".damaged-{n}.toml")).exists()))
+        document = tomlkit.document()
+    document.setdefault("format_version", FORMAT_VERSION)
+    for name, value in changes.items():
+        if value is None:
+            document.pop(name, None)
+        elif name not in _NEVER_STORED:
+            document[name] = msgspec.json.decode(msgspec.json.encode(value))
+    write_whole(path, tomlkit.dumps(document).encode())

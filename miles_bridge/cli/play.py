@@ -1,0 +1,88 @@
+"""`miles play`: the bridge. The demo, replay and studies start their sessions through here too."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from miles_bridge.cli.options import add_music_arguments, add_rig_arguments, applied, changes_from
+from miles_bridge.cli.sheet import add_chart_arguments
+from miles_bridge.errors import MilesError
+
+if TYPE_CHECKING:
+    from miles_bridge.app.guide import Guide
+    from miles_bridge.app.orders import Mode
+    from miles_bridge.engine.bridge import Rerun
+
+_ROLES = {"in_port": "in", "out_port": "out", "band_port": "band"}
+
+
+def add_session_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sheet", metavar="SHEET", nargs="?", help="a chart file or a bundled tune (default: blues)")
+    parser.add_argument("--no-window", action="store_true", help="show one status line in the terminal instead")
+    parser.add_argument("--takes", metavar="DIR", type=Path, help="where to save takes (default: your data folder)")
+    add_music_arguments(parser)
+    add_chart_arguments(parser)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_session_arguments(parser)
+    add_rig_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    run_session(args, "play")
+
+
+def run_guided(args: argparse.Namespace, guide: Guide) -> int:
+    from miles_bridge.app.window import missing_display
+
+    if missing_display():
+        raise MilesError("a sitting needs the window for its forms, and there is no display")
+    run_session(args, "play", guide=guide)
+    return 0
+
+
+def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None, rerun: Rerun | None = None) -> None:
+    """What the command line names must work. What was stored gives way to the defaults if it no longer does."""
+    from miles_bridge.app.folders import settings_file, takes_folder
+    from miles_bridge.app.programme import Programme
+    from miles_bridge.app.session import Plan, Session
+    from miles_bridge.app.settings_file import read_settings
+    from miles_bridge.engine.feed import Notice
+    from miles_bridge.engine.settings import Settings
+
+    stored, complaint = read_settings(settings_file())
+    notices = [Notice("settings", complaint)]
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    own_tune: dict[str, object] = {
+        "tune": given.get("sheet", Settings().tune),
+        "song": None,
+        "key": None,
+        "tempo_bpm": None,
+    }
+    changes = {name: given[name] for name in ("song", "key") if name in given} | changes_from(args)
+    if "sheet" in given:
+        changes = own_tune | changes
+    elif given.get("transpose"):
+        changes = {"key": None} | changes
+    if mode == "demo":
+        changes = {"in_port": None, "start_on_note": False, "head_choruses": 0, "choruses": None} | changes
+    settings = applied(stored, changes)
+    takes: Path = given.get("takes", takes_folder()).expanduser()
+    if takes.exists() and not takes.is_dir():
+        raise MilesError(f"--takes needs a folder, and {takes} is a file")
+
+    def load() -> Programme:
+        try:
+            return Programme.of(settings, given.get("bars"), given.get("transpose", 0))
+        except MilesError as error:
+            if settings.tune == own_tune["tune"] or {"song", "bars", "key"} & set(given):
+                raise
+            notices.append(Notice("tune", f"The last tune no longer opens, so the blues is loaded. {error}"))
+            return Programme.of(settings.changed(own_tune | changes), None, given.get("transpose", 0))
+
+    required = [role for name, role in _ROLES.items() if changes.get(name)]
+    required += ["midi"] * bool(required) + ["partner"] * bool({"partner", "solo", "artist"} & set(changes))
+    Session(Plan(load, takes, mode, not given.get("no_window"), tuple(required), rerun, guide, notices)).run()

@@ -1,0 +1,124 @@
+"""The machine's MIDI system: choosing one, listing its ports, and noticing when it goes."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+from miles_bridge.errors import MilesError
+
+Direction = Literal["in", "out"]
+"""From MILES's side: an "in" port is one that it can listen to."""
+
+_QUEUE_MESSAGES = 16_384
+_ALIASES = {"coremidi": "core", "windows": "winmm"}
+_REMEDIES = {
+    "alsa": "ALSA's sequencer is missing (install alsa-utils, then 'sudo modprobe snd-seq')",
+    "jack": "no JACK server is running (install jackd2 and start it)",
+    "core": "CoreMIDI did not answer (open Audio MIDI Setup and look at the MIDI Studio)",
+    "winmm": "Windows's MIDI service did not answer",
+}
+WINDOWS_LOOPBACKS = (
+    "Windows has no virtual MIDI ports. Make two loopback ports, 'MILES In' and 'MILES Out', with loopMIDI or "
+    "Windows MIDI Services, and MILES will open them; or name yours with --in and --out. One port for both "
+    "directions would feed MILES its own notes."
+)
+
+
+class NoMidiError(MilesError):
+    """There is no MIDI system to use."""
+
+
+class MidiSystem:
+    """One of RtMidi's APIs. `api` None takes the first that works: on Linux ALSA, then JACK."""
+
+    def __init__(self, api: str | None) -> None:
+        try:
+            import rtmidi
+        except ImportError as error:
+            raise NoMidiError(f"the MIDI library did not load ({error}); install libasound2 (alsa-lib)") from None
+        self._rtmidi = rtmidi
+        apis = {rtmidi.get_api_name(number): number for number in rtmidi.get_compiled_api()}
+        api = _ALIASES.get(api or "", api)
+        if api is not None and api not in apis:
+            raise MilesError(f"there is no MIDI API {api!r} on this machine; choose from {', '.join(apis)}")
+        tried = [api] if api else list(apis)
+        for self.name in tried:
+            self._api = apis[self.name]
+            with contextlib.suppress(rtmidi.RtMidiError):
+                self._listers = {way: self.client(way, "MILES") for way in ("in", "out")}
+                return
+        raise NoMidiError(f"there is no MIDI system: {', and '.join(_REMEDIES.get(name, name) for name in tried)}")
+
+    @property
+    def has_virtual_ports(self) -> bool:
+        return self.name != "winmm"
+
+    def client(self, direction: Direction | str, name: str) -> Any:
+        if direction == "out":
+            return self._rtmidi.MidiOut(self._api, name)
+        client = self._rtmidi.MidiIn(self._api, name, _QUEUE_MESSAGES)
+        # RtMidi times each message from the one before, so one that it filtered out would spoil the timing.
+        client.ignore_types(sysex=False, timing=False, active_sense=False)
+        return client
+
+    @property
+    def error(self) -> type[Exception]:
+        """What a client's calls raise."""
+        return self._rtmidi.RtMidiError  # type: ignore[no-any-return]
+
+    def ports(self, direction: Direction) -> list[str]:
+        try:
+            return [name for name in self._listers[direction].get_ports() if name]
+        except self.error:
+            return []
+
+
+def find_port(wanted: str, names: Sequence[str]) -> str | None:
+    """The port with that name, or the only one whose name contains it. Its number, which changes, is ignored."""
+    if wanted in names:
+        return wanted
+    needle = _unnumbered(wanted)
+    exact = [name for name in names if needle in (_unnumbered(name), _unnumbered(name).partition(":")[2])]
+    found = exact or [name for name in names if needle in name.casefold()]
+    if len(found) > 1:
+        raise MilesError(f"{wanted!r} could mean several MIDI ports: {', '.join(map(repr, found))}")
+    return found[0] if found else None
+
+
+def _unnumbered(name: str) -> str:
+    """ALSA appends "client:port", and RtMidi on Windows an index."""
+    return re.sub(r" \d+$" if sys.platform == "win32" else r" \d+:\d+$", "", name.strip()).casefold()
+
+
+class NativeLog:
+    """Keeps ALSA's and JACK's chatter off the terminal. It is also the only sign of a JACK server's death."""
+
+    def __init__(self) -> None:
+        self._pipe: int | None = None
+
+    @contextlib.contextmanager
+    def capturing(self) -> Iterator[NativeLog]:
+        if sys.platform != "linux":
+            yield self
+            return
+        python_stderr, terminal = sys.stderr, os.dup(2)
+        self._pipe, sink = os.pipe2(os.O_NONBLOCK)
+        os.dup2(sink, 2)
+        os.close(sink)
+        with os.fdopen(terminal, "w", buffering=1, errors="replace") as sys.stderr:
+            try:
+                yield self
+            finally:
+                os.dup2(terminal, 2)
+                sys.stderr = python_stderr
+
+    def server_gone(self) -> bool:
+        try:
+            return self._pipe is not None and b"ClientChannel read fail" in os.read(self._pipe, 65_536)
+        except BlockingIOError:
+            return False

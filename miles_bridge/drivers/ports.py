@@ -1,0 +1,185 @@
+"""MILES's own virtual ports, and the existing ones that the user named."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from itertools import count
+from time import perf_counter
+from typing import Any, Literal
+
+from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, Direction, MidiSystem, find_port
+from miles_bridge.engine.echo import Stamped
+from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.panel import Ports
+from miles_bridge.engine.scheduler import Outlet
+from miles_bridge.engine.settings import Settings
+from miles_bridge.errors import MilesError
+from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, SUSTAIN
+
+Role = Literal["in"] | Outlet
+_ROLES: tuple[Role, ...] = ("in", "out", "band")
+_DRIFT = 1e-4
+_LOST_TRACK_S = 0.05
+_BATCH_MESSAGES = 256
+_ALL_UP = [(CONTROL | channel, number, 0) for channel in range(16) for number in (SUSTAIN, ALL_NOTES_OFF)]
+
+
+class Reader:
+    """Polls an input, so that no Python runs on the driver's thread.
+
+    RtMidi stamps each message with the time since the one before. Summed, those give a clock of its own, whose
+    offset from ours is the smallest seen: the message that waited least for a poll.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self._elapsed_s, self._offset_s = 0.0, float("inf")
+        self._emptied_s = perf_counter()
+
+    def poll(self) -> list[Stamped]:
+        batch = []
+        while len(batch) < _BATCH_MESSAGES and (entry := self.client.get_message()):
+            self._elapsed_s += entry[1]
+            self._offset_s += entry[1] * _DRIFT
+            batch.append((self._elapsed_s, tuple(entry[0])))
+        now_s, earliest_s = perf_counter(), self._emptied_s - _LOST_TRACK_S
+        if len(batch) < _BATCH_MESSAGES:
+            self._emptied_s = now_s
+        if not batch:
+            return batch
+        if not earliest_s < self._elapsed_s + self._offset_s < now_s:
+            self._offset_s = now_s - self._elapsed_s
+        return [(max(elapsed + self._offset_s, earliest_s), message) for elapsed, message in batch]
+
+
+class _Plug:
+    """A connection to someone else's port, made again whenever that port comes back."""
+
+    def __init__(self, system: MidiSystem, direction: Direction, wanted: str) -> None:
+        self.wanted, self.direction = wanted, direction
+        self.name: str | None = None
+        self.client = system.client(direction, "MILES")
+        self._system = system
+
+    def connect(self, names: list[str]) -> None:
+        if self.name is not None and self.name not in names:
+            self.name = None
+            self.client.close_port()
+        if self.name is None and (name := find_port(self.wanted, names)):
+            try:
+                self.client.open_port(self.client.get_ports().index(name), self.direction)
+            except (self._system.error, ValueError) as error:
+                raise MilesError(f"the MIDI port {name!r} would not open; is it in use? ({error})") from None
+            self.name = name
+
+
+class MidiPorts:
+    """Virtual ports stay open for the process's life, since some DAWs never reconnect. Use from one thread."""
+
+    def __init__(self, system: MidiSystem, virtual: bool, notify: Callable[[Notice], None]) -> None:
+        self._system, self._notify = system, notify
+        self._loopbacks = virtual and not system.has_virtual_ports
+        self._names: dict[Role, str] = {role: f"{self._free_prefix()} {role.title()}" for role in _ROLES}
+        self._virtual: dict[Role, Any] = {}
+        self._plugs: dict[Role, _Plug] = {}
+        self._trouble: dict[Role, str] = {}
+        self._keyboard: Reader | None = None
+        self._injected: list[Stamped] = []
+        self._daw_clock_s = float("-inf")
+        if virtual and system.has_virtual_ports:
+            for role, name in self._names.items():
+                self._virtual[role] = system.client(_direction(role), name)
+                self._virtual[role].open_virtual_port(name)
+        self._reader = Reader(self._virtual["in"]) if self._virtual else None
+
+    def _free_prefix(self) -> str:
+        taken = [] if self._loopbacks else self._system.ports("out") + self._system.ports("in")
+        prefixes = ("MILES" if number == 1 else f"MILES {number}" for number in count(1))
+        return next(prefix for prefix in prefixes if not any(f"{prefix} In" in name for name in taken))
+
+    def plug(self, settings: Settings) -> None:
+        """Use the existing ports that the settings name. `scan` connects them."""
+        for role, named in zip(_ROLES, (settings.in_port, settings.out_port, settings.band_port), strict=True):
+            wanted = named or (self._names[role] if self._loopbacks else None)
+            old = self._plugs.get(role)
+            if wanted == (old and old.wanted):
+                continue
+            if old is not None:
+                self._unplugged(role, self._plugs.pop(role))
+                self._report(role, "")
+                old.client.delete()
+            if wanted:
+                self._plugs[role] = _Plug(self._system, _direction(role), wanted)
+            if role == "in":
+                self._keyboard = Reader(self._plugs[role].client) if wanted else None
+
+    def scan(self) -> Ports:
+        """Look for ports that have come or gone. This can take milliseconds."""
+        own = tuple(self._names.values()) if self._virtual else ()
+        listed = {
+            way: [name for name in self._system.ports(way) if not name.startswith((*own, "MILES:", "MILES-"))]
+            for way in ("in", "out")
+        }
+        for role, plug in self._plugs.items():
+            was, names = plug.name, listed[plug.direction]
+            try:
+                plug.connect(names)
+            except MilesError as error:
+                self._report(role, str(error))
+                continue
+            if was and not plug.name:
+                self._unplugged(role, plug)
+            self._report(role, "" if plug.name else self._missing(role, plug, names))
+        return Ports(tuple(listed["in"]), tuple(listed["out"]), self._names["in"], self._names["out"])
+
+    def trouble(self, role: Role) -> str:
+        """Why the port named for this role is not connected."""
+        return self._trouble.get(role, "")
+
+    def _missing(self, role: Role, plug: _Plug, names: list[str]) -> str:
+        if self._loopbacks and plug.wanted == self._names[role]:
+            return "" if role == "band" else WINDOWS_LOOPBACKS
+        kind = "input" if role == "in" else "output"
+        return f"there is no MIDI {kind} {plug.wanted!r} (found: {', '.join(map(repr, names)) or 'none'})"
+
+    def _report(self, role: Role, trouble: str) -> None:
+        if trouble != self.trouble(role):
+            self._trouble[role] = trouble
+            text = trouble and f"{trouble[0].upper()}{trouble[1:].rstrip('.')}. MILES connects as soon as it can."
+            self._notify(Notice(f"port-{role}", text))
+
+    def _unplugged(self, role: Role, plug: _Plug) -> None:
+        if role == "in":
+            self._injected += [(perf_counter(), message) for message in _ALL_UP]
+
+    def send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
+        plug = self._plugs.get(outlet)
+        for client in (self._virtual.get(outlet), plug.client if plug and plug.name else None):
+            if client is not None:
+                try:  # noqa: SIM105 - quicker than contextlib.suppress
+                    client.send_message(message)
+                except self._system.error:
+                    pass
+
+    def poll(self) -> list[Stamped]:
+        """With a keyboard opened directly, its notes count, and not their copies that the DAW passes on."""
+        incoming = self._reader.poll() if self._reader else []
+        if self._keyboard is not None:
+            incoming = [entry for entry in incoming if entry[1][0] >= 0xF0 or entry[1][0] & 0xF0 == CONTROL]
+            self._daw_clock_s = next((t for t, message in incoming if message[0] == 0xF8), self._daw_clock_s)
+            incoming += [(t, m) for t, m in self._keyboard.poll() if m[0] < 0xF0 or t > self._daw_clock_s + 1]
+            incoming.sort(key=lambda entry: entry[0])
+        if self._injected:
+            incoming, self._injected = incoming + self._injected, []
+        return incoming
+
+    def close(self) -> None:
+        """Closing an output waits for JACK to take what was sent."""
+        for client in [*self._virtual.values(), *(plug.client for plug in self._plugs.values())]:
+            with contextlib.suppress(self._system.error):
+                client.delete()
+
+
+def _direction(role: Role) -> Direction:
+    return "in" if role == "in" else "out"
