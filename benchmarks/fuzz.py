@@ -47,7 +47,7 @@ def ireal(data):
 
 
 def musicxml(data):
-    check(read_musicxml(data, with_melody=False))
+    check(read_musicxml(data))
 
 
 SCORE = (
@@ -64,7 +64,8 @@ TARGETS = {
     "text": (
         text_chart,
         [
-            "Title: A\nTempo: 90, Key: Gm\nBossa 3/4\n[Intro] | G |\nA: |: Segno C / D | %% |1. E To Coda :|2. F Fine ||",
+            "Title: A\nTempo: 90, Key: Gm\nBossa 3/4\n"
+            "[Intro] | G |\nA: |: Segno C / D | %% |1. E To Coda :|2. F Fine ||",
             "|: C |1,2. % :| x3\n[Solos] | D D.S. al Coda | Coda 6/8 E D.C. al 3rd ending |3. N.C. |\nTag\n| C |",
         ],
     ),

@@ -26,21 +26,18 @@ def add_chart_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def chart_from(source: str, args: argparse.Namespace) -> Chart:
-    return _reading(source, args, with_melody=True).chart
+    return _reading(source, args).chart
 
 
-def _reading(source: str, args: argparse.Namespace, with_melody: bool) -> Reading:
+def _reading(source: str, args: argparse.Namespace) -> Reading:
     from miles_bridge.formats.charts import read_chart
 
-    return read_chart(
-        str(source), song=args.song, bars=args.bars, transpose=args.transpose, key=args.key, with_melody=with_melody
-    )
+    return read_chart(str(source), song=args.song, bars=args.bars, transpose=args.transpose, key=args.key)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sheet", metavar="SHEET", help="a chart file, an iReal Pro link or a bundled tune's name")
     parser.add_argument("--json", action="store_true", help="print the chorus as JSON")
-    parser.add_argument("--melody", action="store_true", help="add the melody's notes to the JSON")
     parser.add_argument("--list", action="store_true", help="print a playlist's titles, one a line")
     add_chart_arguments(parser)
 
@@ -51,10 +48,10 @@ def run(args: argparse.Namespace) -> None:
     if args.list:
         titles = song_titles(args.sheet)
         text = json.dumps(titles) if args.json else "\n".join(titles)
-    elif args.json or args.melody:
-        text = json.dumps(_as_json(_reading(args.sheet, args, args.melody), args.melody))
+    elif args.json:
+        text = json.dumps(_as_json(_reading(args.sheet, args)))
     else:
-        text = _page(_reading(args.sheet, args, with_melody=False))
+        text = _page(_reading(args.sheet, args))
     print(_printable(text))
 
 
@@ -64,7 +61,7 @@ def _printable(text: str) -> str:
     return text.encode(encoding, "replace").decode(encoding)
 
 
-def _as_json(reading: Reading, with_melody: bool) -> dict[str, object]:
+def _as_json(reading: Reading) -> dict[str, object]:
     from miles_bridge.music.chord_key import key_name
 
     def short(number: float) -> float:
@@ -95,7 +92,8 @@ def _as_json(reading: Reading, with_melody: bool) -> dict[str, object]:
         "bars": bars,
         "left_out": reading.left_out,
         "guesses": chart.guesses,
-    } | ({"melody": melody} if with_melody else {})
+        "melody": melody,
+    }
 
 
 def _page(reading: Reading) -> str:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 
 
-def _folded(title: str) -> str:
+def folded_title(title: str) -> str:
     """Without case, accents, punctuation or an article at either end: iReal Pro files "Man I Love, The"."""
     text = unicodedata.normalize("NFKD", title[:200]).casefold().replace("&", "and").strip()
     return "".join(filter(str.isalnum, re.sub(r"^(?:the|an?) |, (?:the|an?)$", "", text))) or text
@@ -17,7 +17,7 @@ def best_title(wanted: str, titles: Sequence[str], *, partly: bool = True) -> in
     """The index of the title that is `wanted`, or else of the only one that contains it."""
     if wanted in titles:
         return titles.index(wanted)
-    sought, folded = _folded(wanted), [_folded(title) for title in titles]
+    sought, folded = folded_title(wanted), [folded_title(title) for title in titles]
     if sought in folded:
         return folded.index(sought)
     holders = [index for index, title in enumerate(folded) if partly and sought and sought in title]
@@ -28,6 +28,6 @@ def nearest(wanted: str, titles: Sequence[str]) -> str:
     """A clause that suggests the closest titles, or nothing."""
     from difflib import get_close_matches
 
-    sought, folded = _folded(wanted), {_folded(title): title for title in titles}
+    sought, folded = folded_title(wanted), {folded_title(title): title for title in titles}
     close = [title for title in folded if sought in title][:5] or get_close_matches(sought, folded, cutoff=0.7)
     return f"; did you mean {' or '.join(repr(folded[title]) for title in close)}?" if close else ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import json
 import re
 import unicodedata
@@ -13,7 +12,6 @@ from pathlib import Path
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_titles import best_title, nearest
-from miles_bridge.formats.musicxml import read_musicxml
 from miles_bridge.music.chart import Chart, Key
 from miles_bridge.music.chord_key import key_name, likely_key, parse_key
 from miles_bridge.music.form import unroll
@@ -60,16 +58,15 @@ def read_chart(
     bars: str | None = None,
     transpose: int = 0,
     key: str | None = None,
-    with_melody: bool = True,
 ) -> Reading:
-    """As `load_chart`. Without the melody, music21 is never imported."""
+    """As `load_chart`, with the written number of each bar."""
     picked = None if bars is None else _bar_range(bars)
     if abs(transpose) > MAX_TRANSPOSE:
         raise MilesError(f"--transpose takes -{MAX_TRANSPOSE} to {MAX_TRANSPOSE} semitones, not {transpose}")
     if key is not None and transpose:
         raise MilesError("give --key or --transpose, not both")
     with _naming(source):
-        sheet = _sheet(source, song, with_melody)
+        sheet = _sheet(source, song)
         reading = reading_of(sheet, picked)
         chart = reading.chart
         if key is not None:
@@ -78,17 +75,19 @@ def read_chart(
 
 
 def load_piece(source: str, *, song: str | None = None) -> Chart:
-    """Every bar in the order played, with its notes. A pickup is filled up to a whole first bar."""
+    """Every bar in the order played, with its notes. A pickup is filled up to a whole bar; chords may be absent."""
     with _naming(source):
-        sheet = _sheet(source, song, with_melody=True)
-        _require_chords(sheet)
+        sheet = _sheet(source, song)
+        if not any(bar.chords or bar.notes for bar in sheet.bars):
+            raise MilesError("it has neither notes nor chord symbols")
         form = unroll(sheet)
         return _chart(sheet, played(sheet, form, form.order, with_pickup=True), 0)
 
 
 def reading_of(sheet: Sheet, picked: tuple[int, int] | None = None) -> Reading:
     """The chorus of a sheet, or the range of its bars that was picked."""
-    _require_chords(sheet)
+    if not any(change.chord.root is not None for bar in sheet.bars for change in bar.chords):
+        raise MilesError("it has no chord symbols, and MILES needs changes to play over")
     form = unroll(sheet)
     order = picked_order(sheet, form, *picked) if picked else chorus_order(sheet, form)
     chorus = played(sheet, form, order)
@@ -103,8 +102,8 @@ def bundled_tunes() -> dict[str, str]:
     """Each tune's name and title."""
     tunes = {}
     for name, path in _bundled_files().items():
-        title = re.search("<work-title>(.*?)</work-title>", path.read_text(encoding="utf-8"))
-        tunes[name] = html.unescape(title[1]) if title else name
+        title = re.match("Title: (.*)", path.read_text(encoding="utf-8"))
+        tunes[name] = title[1] if title else name
     return tunes
 
 
@@ -116,7 +115,7 @@ def song_titles(source: str) -> list[str]:
             from miles_bridge.formats.ireal_link import songs_in
 
             return [_plain(song.title) for song in songs_in(content)]
-        return [_sheet(source, None, with_melody=False).title]
+        return [_sheet(source, None).title]
 
 
 @contextmanager
@@ -137,9 +136,10 @@ def _is_link(source: str) -> bool:
 
 
 def _bundled_files() -> dict[str, Path]:
+    """Each tune's typed twin, which has the same chart as its MusicXML and loads without importing music21."""
     package = Path(__file__).parent.parent
     folder = package / "leadsheets" if (package / "leadsheets").is_dir() else package.parent / "leadsheets"
-    return {path.stem: path for path in sorted(folder.glob("*.musicxml"), key=lambda path: path.stem)}
+    return {path.stem: path for path in sorted(folder.glob("typed/*.txt"), key=lambda path: path.stem)}
 
 
 def _path(source: str) -> Path:
@@ -189,10 +189,12 @@ def _content(source: str) -> str | bytes:
         raise MilesError(f"line {line} is not Unicode text; save the file as UTF-8") from error
 
 
-def _sheet(source: str, song: str | None, with_melody: bool) -> Sheet:
+def _sheet(source: str, song: str | None) -> Sheet:
     content = _content(source)
     if isinstance(content, bytes):
-        sheet = read_musicxml(content, with_melody=with_melody)
+        from miles_bridge.formats.musicxml import read_musicxml
+
+        sheet = read_musicxml(content)
     elif _LINK.search(content):
         from miles_bridge.formats.ireal import read_song
         from miles_bridge.formats.ireal_link import pick_song, songs_in
@@ -206,11 +208,6 @@ def _sheet(source: str, song: str | None, with_melody: bool) -> Sheet:
     if song is not None and best_title(song, [sheet.title]) is None:
         raise MilesError(f"it holds only {sheet.title!r}, not {song!r}")
     return sheet
-
-
-def _require_chords(sheet: Sheet) -> None:
-    if not any(change.chord.root is not None for bar in sheet.bars for change in bar.chords):
-        raise MilesError("it has no chord symbols, and MILES needs changes to play over")
 
 
 def _bar_range(text: str) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """MusicXML as a written sheet.
 
-music21 parses the notes. Chords and signs come straight from the XML, because music21 drops or misreads many of
-them; so a chart of changes alone loads without it.
+music21 parses bars, notes, meters, keys, barlines and the parts of each chord symbol. Its chord pitches and its
+order of play are often wrong, so those come from `music`; the signs and words that it drops are read from the XML.
 """
 
 from __future__ import annotations
@@ -27,9 +27,8 @@ from miles_bridge.music.form_style import names_a_style
 from miles_bridge.music.transpose import moved_chord
 
 MAX_PARTS = 64
-MAX_MELODY_NOTES = 20_000
+MAX_EVENTS = 50_000
 
-_MODE_FIFTHS = {"lydian": -1, "mixolydian": 1, "dorian": 2, "minor": 3, "aeolian": 3, "phrygian": 4, "locrian": 5}
 _UNTITLED = ("", "title", "untitled", "untitled score", "music21 fragment")
 _TOLERANCE_BEATS = 0.05
 
@@ -42,11 +41,13 @@ class _Found(NamedTuple):
     note_beats: float
 
 
-def read_musicxml(data: bytes, *, with_melody: bool = True) -> Sheet:
+def read_musicxml(data: bytes) -> Sheet:
     root = score_tree(data)
     elements = root.findall("part")
     if len(elements) > MAX_PARTS or any(len(element) > MAX_BARS for element in elements):
         raise MilesError(f"it is over the limit of {MAX_PARTS} parts or {MAX_BARS} bars")
+    if sum(len(measure) for e in elements for measure in e) + len(root.findall(".//degree")) > MAX_EVENTS:
+        raise MilesError(f"it is over the limit of {MAX_EVENTS} notes and signs")
     parts = [part for element in elements if (part := read_part(element))]
     sheet = _heading(root)
     if not parts:
@@ -59,9 +60,8 @@ def read_musicxml(data: bytes, *, with_melody: bool = True) -> Sheet:
     _place_chords(sheet, parts, stretches)
     tune = next((part for part in parts if _has_melody(part)), [])
     for bar, measure, stretch in zip(sheet.bars, tune, stretches, strict=False):
-        bar.entry_beats = measure.entry_beats and measure.entry_beats * stretch
-    if tune and with_melody and any(bar.chords for bar in sheet.bars):
-        _add_melody(sheet, tune, stretches)
+        bar.notes = [note.spanning(note.onset_beats * stretch, note.end_beats * stretch) for note in measure.notes]
+        bar.tied_in = measure.tied_in
     return sheet
 
 
@@ -85,7 +85,7 @@ def _lay_out_bars(sheet: Sheet, parts: list[list[Measure]]) -> list[float]:
     for number, measure in zip(_bar_numbers(lead), lead, strict=True):
         attributes = measure.attributes
         sheet.add(WrittenBar(number, attributes.meter or _meter_of(lengths), key=_key(attributes)))
-    sheet.key_is_signature = lead[0].attributes.mode in ("", "none")
+    sheet.key_is_signature = lead[0].attributes.mode == ""
     fills = Counter((bar.meter, length) for bar, length in zip(sheet.bars, lengths, strict=True))
     meters = Counter(bar.meter for bar in sheet.bars)
     stretches, told = [], set()
@@ -120,10 +120,8 @@ def _bar_numbers(measures: list[Measure]) -> list[int]:
 
 
 def _key(attributes: Attributes) -> Key | None:
-    if attributes.fifths is None:
-        return None
-    mode_fifths = _MODE_FIFTHS.get(attributes.mode, 0)
-    return Key(7 * (attributes.fifths + attributes.shift_fifths + mode_fifths) % 12, minor=mode_fifths >= 2)
+    written = attributes.written_key
+    return written and Key((written.tonic + attributes.semitones) % 12, written.minor)
 
 
 def _place_chords(sheet: Sheet, parts: list[list[Measure]], stretches: list[float]) -> None:
@@ -155,8 +153,8 @@ def _chord(sheet: Sheet, bar: WrittenBar, placed: Placed, attributes: Attributes
         if source == "root" and any(element.find(tag) is not None for tag in ("numeral", "function")):
             return None
         try:
-            minor = _MODE_FIFTHS.get(attributes.mode) == 3
-            chord = read_harmony(element, attributes.fifths or 0, minor, partial(sheet.guess, bar))
+            minor = attributes.mode in ("minor", "aeolian")
+            chord = read_harmony(element, attributes.fifths, minor, partial(sheet.guess, bar))
         except MilesError as error:
             raise MilesError(f"bar {bar.number}: {error}") from error
         if chord and element.get("type") == "alternate":
@@ -215,20 +213,4 @@ def _spread(found: list[_Found], filled_beats: float, bar_beats: float) -> list[
 
 def _has_melody(part: list[Measure]) -> bool:
     """Chord charts fill their bars with one dummy note."""
-    pitches = {(note.findtext("pitch/step"), note.findtext("pitch/octave")) for m in part for note in m.melody}
-    return len(pitches) > 1
-
-
-def _add_melody(sheet: Sheet, part: list[Measure], stretches: list[float]) -> None:
-    if sum(len(measure.element) for measure in part) > MAX_MELODY_NOTES:
-        raise MilesError(f"its melody is over the limit of {MAX_MELODY_NOTES} notes and signs")
-    from miles_bridge.formats.musicxml_melody import read_melody
-
-    try:
-        lines = read_melody(part)
-    except MilesError as error:
-        sheet.guess(sheet.bars[0], f"only the chords are loaded, because {error}")
-        return
-    for bar, (notes, tied_in), stretch in zip(sheet.bars, lines, stretches, strict=False):
-        bar.notes = [note.spanning(note.onset_beats * stretch, note.end_beats * stretch) for note in notes]
-        bar.tied_in = tied_in
+    return len({note.pitch for measure in part for note in measure.notes}) > 1

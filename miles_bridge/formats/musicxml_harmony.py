@@ -5,12 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
+
+from music21.harmony import ChordStepModification
+from music21.musicxml.xmlToM21 import MeasureParser
+from music21.pitch import Pitch
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.musicxml_file import number_in
+from miles_bridge.formats.musicxml_part import FAULTS
+from miles_bridge.formats.musicxml_tidy import only
 from miles_bridge.music.chord import NO_CHORD, Chord
-from miles_bridge.music.chord_grammar import LETTERS, MAX_SYMBOL_LENGTH, chord_of, parse_chord, plain_signs
+from miles_bridge.music.chord_grammar import MAX_SYMBOL_LENGTH, chord_of, parse_chord, plain_signs
 from miles_bridge.music.chord_steps import Step, Steps, added, altered, read_steps, spelled_steps, without
 from miles_bridge.music.transpose import fifths_of, note_name
 
@@ -49,18 +55,27 @@ KIND_SUFFIXES = {
     "french": "7b5",
     "german": "7",
     "tristan": "m7b5",
-    # Not in the standard, but music21 and Sibelius write them.
+    # Not in the standard, but music21 uses and writes them.
     "dominant-seventh": "7",
-    "half-diminished-seventh": "m7b5",
-    "minor-major-seventh": "m(maj7)",
-    "minor-major-ninth": "m(maj9)",
-    "augmented-major-seventh": "maj7#5",
-    "augmented-ninth": "9#5",
-    "augmented-dominant-ninth": "9#5",
-    "half-diminished-ninth": "m9b5",
     "seventh-flat-five": "7b5",
     "suspended-fourth-seventh": "7sus4",
+    "augmented-ninth": "9#5",
+    "augmented-11th": "11#5",
+    "diminished-ninth": "dim9",
+    "diminished-11th": "dim11",
+    "diminished-minor-ninth": "dim7b9",
+    "half-diminished-minor-ninth": "m7b5b9",
+} | {
+    f"{family}-{name}": suffix.format(top)
+    for name, top in {"seventh": 7, "ninth": 9, "11th": 11, "13th": 13}.items()
+    for family, suffix in {
+        "half-diminished": "m{}b5",
+        "minor-major": "m(maj{})",
+        "augmented-major": "maj{}#5",
+        "augmented-dominant": "{}#5",
+    }.items()
 }
+_PARSER = MeasureParser()
 _ALTERABLE = spelled_steps("3 5 9 11 13")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii")
 _DEGREE_FIFTHS = {False: (0, 2, 4, -1, 1, 3, 5), True: (3, 5, 0, 2, 4, -1, 1)}
@@ -71,34 +86,50 @@ def read_harmony(harmony: Element, fifths: int, minor: bool, guess: Guess) -> Ch
     """The chord as written, or None if the one before goes on. The key signature places numerals."""
     kinds = harmony.findall("kind") or [Element("kind")]
     kind = next((kind for kind in kinds if (kind.text or "").strip()), kinds[0])
-    name, text = (kind.text or "").strip().lower(), plain_signs(kind.get("text", "")[:MAX_SYMBOL_LENGTH])
+    text = plain_signs(kind.get("text", "")[:MAX_SYMBOL_LENGTH])
+    root, bass, name, degrees = _parts(harmony, kind)
     if name == "none":
-        return _from_text_alone(harmony, text, guess)
-    root = _note(harmony, "root") or _numeral_root(harmony, fifths, minor)
+        return _from_text_alone("" if harmony.find("root/root-step[@text='']") is not None else root, text, guess)
+    root = root or _numeral_root(harmony, fifths, minor)
     steps = _kind_steps(root, name, text, kind.get("use-symbols") == "yes", guess)
     if name == "other" and not text:
-        if harmony.find("degree") is None:
+        if not degrees:
             guess(f"the chord on {root} has no kind, so it is read as major")
-        elif any(number_in(degree, "degree-value") in (3, 5) for degree in harmony.iterfind("degree")):
+        elif any(degree.degree in (3, 5) for degree in degrees):
             steps = spelled_steps("1")
-    for degree in harmony.iterfind("degree"):
+    for degree in degrees:
         steps = _with_degree(steps, degree, guess)
     if not steps:
         raise MilesError(f"the chord on {root} has no notes left")
-    chord = chord_of(root, steps, _note(harmony, "bass") or _inverted_bass(harmony, root, steps))
+    chord = chord_of(root, steps, bass or _inverted_bass(harmony, root, steps))
     if len(harmony.findall("root")) > 1:
         guess(f"only {chord.symbol} is read of two chords stacked as one")
     return chord
 
 
-def _note(harmony: Element, tag: str) -> str:
-    letter = (harmony.findtext(f"{tag}/{tag}-step") or "").strip().upper()
-    if not letter:
-        return ""
-    alter = number_in(harmony, f"{tag}/{tag}-alter")
-    if letter not in LETTERS or alter not in (-2, -1, 0, 1, 2):
-        raise MilesError(f"unknown chord {tag} {letter[:20]!r}" + (f" altered by {alter:g}" if alter else ""))
-    return letter + "#" * int(alter) + "b" * -int(alter)
+def _parts(harmony: Element, kind: Element) -> tuple[str, str, str, list[ChordStepModification]]:
+    """Root, bass, kind and degrees. music21 gets them in two halves, or it would work out pitches and may raise."""
+    notes = Element("harmony")
+    for tag in ("root", "bass"):
+        if (element := harmony.find(tag)) is not None and len(named := only(element, f"{tag}-step", f"{tag}-alter")):
+            notes.append(named)
+    rest = Element("harmony")
+    SubElement(rest, "kind").text = (kind.text or "").strip().lower()
+    for degree in harmony.iterfind("degree"):
+        rest.append(only(degree, "degree-value", "degree-alter", "degree-type"))
+    try:
+        pitched, quality = _PARSER.xmlToChordSymbol(notes), _PARSER.xmlToChordSymbol(rest)
+        root = _name(pitched.root()) if notes.find("root") is not None else ""
+        bass = _name(pitched.bass()) if notes.find("bass") is not None else ""
+    except FAULTS as error:
+        raise MilesError(f"unknown chord root, bass or degree: {error!s:.100}") from error
+    return root, bass, quality.chordKind, quality.chordStepModifications
+
+
+def _name(pitch: Pitch | None) -> str:
+    if pitch is None or pitch.alter not in (-2, -1, 0, 1, 2):
+        raise ValueError(f"{pitch} is no note of a piano")
+    return pitch.name.replace("-", "b")
 
 
 def _inverted_bass(harmony: Element, root: str, steps: Steps) -> str:
@@ -123,15 +154,14 @@ def _numeral_root(harmony: Element, fifths: int, minor: bool) -> str:
     return note_name(fifths + _DEGREE_FIFTHS[minor][int(degree) - 1] + 7 * int(alter))
 
 
-def _from_text_alone(harmony: Element, text: str, guess: Guess) -> Chord | None:
+def _from_text_alone(root: str, text: str, guess: Guess) -> Chord | None:
     """MuseScore gives the kind "none" to any symbol that it does not understand."""
     if text in ("%", "/"):
         return None
     if not text or re.match(r"\(?n\.? ?c\b", text, re.IGNORECASE):
         return NO_CHORD
-    shown = harmony.find("root/root-step[@text='']") is None
     with suppress(MilesError):
-        return parse_chord((_note(harmony, "root") if shown else "") + text.removeprefix("(").removesuffix(")"))
+        return parse_chord(root + text.removeprefix("(").removesuffix(")"))
     if re.match(r"\(?[A-H][b#]?(?![a-z]{4})", text):
         raise MilesError(f"unknown chord {text!r}")
     guess(f"{text!r} stands among the chords, and is read as no chord")
@@ -155,12 +185,12 @@ def _kind_steps(root: str, name: str, text: str, after_symbol: bool, guess: Gues
     return printed if says_more and not (after_symbol and name == "major") else steps
 
 
-def _with_degree(steps: Steps, element: Element, guess: Guess) -> Steps:
-    degree, alter = int(number_in(element, "degree-value")), int(number_in(element, "degree-alter"))
-    action = element.findtext("degree-type", "add").strip()
+def _with_degree(steps: Steps, change: ChordStepModification, guess: Guess) -> Steps:
+    degree, alter = change.degree or 0, int(change.interval.semitones) if change.interval else 0
+    action = change.modType or "add"
     degree = degree - 7 if degree in (8, 10, 12, 14) else degree
-    if not 1 <= degree <= 13 or abs(alter) > 1 or action not in ("add", "alter", "subtract"):
-        raise MilesError(f"unknown chord degree: {action[:20]} {degree}, altered by {alter}")
+    if not 1 <= degree <= 13 or abs(alter) > 1:
+        raise MilesError(f"unknown chord degree: {action} {degree}, altered by {alter}")
     if action == "subtract":
         return without(steps, degree)
     present = next((step for step in sorted(steps) if step.degree == degree), None)

@@ -6,6 +6,8 @@ import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from music21.bar import Barline, Repeat
+
 from miles_bridge.formats.musicxml_part import Measure, Placed
 from miles_bridge.music.form_marks import MAX_WORDS_LENGTH, Jump, WrittenBar, ending_numbers
 
@@ -26,8 +28,8 @@ def words_of(direction: Element) -> str:
 
 def mark_bar(measure: Measure, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
     """A sign on a barline may belong to the bar on its other side."""
-    for barline in measure.element.iterfind("barline"):
-        _barline(barline, before, bar, after)
+    for parsed, barline in measure.barlines:
+        _barline(parsed, barline, before, bar, after)
     for placed in measure.placed:
         if placed.element.tag == "direction":
             _direction(placed, measure, bar, after)
@@ -35,18 +37,18 @@ def mark_bar(measure: Measure, before: WrittenBar, bar: WrittenBar, after: Writt
         _sound(sound, bar)
 
 
-def _barline(barline: Element, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
-    left = barline.get("location") == "left"
+def _barline(parsed: Barline, barline: Element, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
+    """music21 reads the line and its dots. It joins sloppy endings wrongly, and drops signs on a barline."""
+    left = parsed.location == "left"
     ended, begun = (before, bar) if left else (bar, after)
-    style = barline.findtext("bar-style", "").strip()
-    ended.double |= style == "light-light"
-    ended.final |= style == "light-heavy"
-    for repeat in barline.iterfind("repeat"):
-        if repeat.get("direction") == "forward":
-            (begun if barline.get("location") == "right" else bar).opens = True
-        else:
-            ended.closes = True
-            ended.times = min(int(_number(repeat.get("times"))), 9999) or ended.times
+    if not isinstance(parsed, Repeat):
+        ended.double |= parsed.type == "double"
+        ended.final |= parsed.type == "final"
+    elif parsed.direction == "start":
+        (begun if barline.get("location") == "right" else bar).opens = True
+    else:
+        ended.closes = True
+        ended.times = min(parsed.times or 0, 9999) or ended.times
     for ending in barline.iterfind("ending"):
         if ending.get("type") == "start":
             numbers, printed = ending_numbers(ending.get("number", "")), ending_numbers(ending.text or "")

@@ -1,24 +1,33 @@
-"""Walking one MusicXML part, bar by bar, to place its chords and directions in time."""
+"""One MusicXML part, parsed bar by bar with music21."""
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element
 
+from music21 import bar, key, meter, note
+from music21.exceptions21 import Music21Exception
+from music21.musicxml.xmlToM21 import MeasureParser, PartParser
+
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.musicxml_file import number_in
+from miles_bridge.formats.musicxml_tidy import tidied_measure
+from miles_bridge.music.chart import Key
 from miles_bridge.music.form_marks import checked_meter
+from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
 
-_NOT_MELODY = ("slash", "x", "none")
+FAULTS = (Music21Exception, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError)
+"""What music21 raises on markup that it cannot read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Attributes:
     """What holds until a later bar changes it."""
 
-    divisions: float = 1.0
     meter: tuple[int, int] | None = None
-    fifths: int | None = None
+    fifths: int = 0
+    written_key: Key | None = None
     mode: str = ""
     semitones: int = 0
     """From written to sounding pitch."""
@@ -45,103 +54,124 @@ class Measure:
     beats: float = 0.0
     """How long its notes and rests are."""
     placed: list[Placed] = field(default_factory=list)
-    melody: list[Element] = field(default_factory=list)
-    """The notes of the top staff that are not slashes, cues or graces."""
-    entry_beats: float | None = None
+    barlines: list[tuple[bar.Barline, Element]] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """The top line of the top staff, at concert pitch."""
+    tied_in: bool = False
 
 
 def read_part(part: Element) -> list[Measure]:
-    attributes = Attributes(divisions=number_in(part, "measure/attributes/divisions", 1.0))
+    parent, attributes = PartParser(), Attributes()
     measures = []
     for place, element in enumerate(part.iterfind("measure"), 1):
         try:
-            measures.append(_measure(element, attributes))
-        except MilesError as error:
-            raise MilesError(f"bar {element.get('number', str(place))[:20]}: {error}") from error
+            if place == 1:
+                # Some programs state the divisions only after the first note.
+                parent.lastDivisions = max(round(number_in(part, "measure/attributes/divisions", 1.0)), 1)
+            with warnings.catch_warnings(action="ignore"):
+                measures.append(_BarParser(element, parent, attributes).read())
+        except (MilesError, *FAULTS) as error:
+            cause = str(error)[:200] if isinstance(error, MilesError) else f"music21 cannot read it: {error!s:.200}"
+            raise MilesError(f"bar {element.get('number', str(place))[:20]}: {cause}") from error
         attributes = measures[-1].attributes
     return measures
 
 
-def _measure(element: Element, attributes: Attributes) -> Measure:
-    measure = Measure(element, attributes)
-    beat = onset = 0.0
-    waiting = 0
-    whole_rests_only = True
-    for child in element:
-        if child.tag == "attributes":
-            measure.attributes = _changed(measure.attributes, child)
-        elif child.tag in ("harmony", "direction", "sound"):
-            measure.placed.append(Placed(child, beat + _offset(child, measure.attributes)))
-        elif child.tag == "backup":
-            beat = max(beat - _beats(child, "duration", measure.attributes), 0.0)
-        elif child.tag in ("note", "forward") and child.find("grace") is None:
-            if child.find("chord") is None:
-                length = max(_beats(child, "duration", measure.attributes), 0.0)
-                onset, beat = beat, round(beat + length, 9)
-                measure.beats = max(measure.beats, beat)
-                whole_rests_only = whole_rests_only and child.find("rest[@measure='yes']") is not None
-                for placed in measure.placed[waiting:]:
-                    placed.note_beats = length
-                waiting = len(measure.placed)
-            if _is_melody(child) and not measure.attributes.slashes:
-                measure.melody.append(child)
-                measure.entry_beats = onset if measure.entry_beats is None else min(measure.entry_beats, onset)
-    if whole_rests_only and element.get("implicit") != "yes":
-        measure.beats = 0.0
-    return measure
+class _BarParser(MeasureParser):
+    """music21's parser, keeping what it would drop: bar repeats, and the markup of chords, endings and jumps."""
+
+    def __init__(self, element: Element, parent: PartParser, attributes: Attributes) -> None:
+        super().__init__(tidied_measure(element), parent)
+        self._measure = Measure(element, attributes)
+        self._with_length = 0
+
+    def read(self) -> Measure:
+        self.parse()
+        measure, element = self._measure, self._measure.element
+        if (interval := self.transposition) is not None:
+            fifths = 7 * interval.semitones - 12 * interval.generic.staffDistance
+            self._set(semitones=interval.semitones, shift_fifths=fifths if abs(fifths) <= 7 else (fifths + 6) % 12 - 6)
+        if not measure.attributes.slashes:
+            measure.notes, measure.tied_in = _top_line(list(self.stream.notes), measure.attributes.semitones)
+        only_bar_rests = len(element.findall("note")) == len(element.findall("note/rest[@measure='yes']"))
+        if only_bar_rests and element.get("implicit") != "yes":
+            measure.beats = 0.0
+        return measure
+
+    def _set(self, **changes: object) -> None:
+        self._measure.attributes = replace(self._measure.attributes, **changes)  # type: ignore[arg-type]
+
+    def _passed(self, start: float) -> None:
+        measure, end = self._measure, float(self.offsetMeasureNote)
+        measure.beats = max(measure.beats, end)
+        if end > start:
+            for placed in measure.placed[self._with_length :]:
+                placed.note_beats = end - start
+            self._with_length = len(measure.placed)
+
+    def xmlToNote(self, mxNote: Element) -> None:
+        start = float(self.offsetMeasureNote)
+        super().xmlToNote(mxNote)
+        self._passed(start)
+
+    def xmlForward(self, mxObj: Element) -> None:
+        start = float(self.offsetMeasureNote)
+        super().xmlForward(mxObj)
+        self._passed(start)
+
+    def xmlHarmony(self, mxHarmony: Element) -> None:
+        """An offset on the rhythmic grid is kept; one that only nudges the print goes to the nearest half beat."""
+        number_in(mxHarmony, "offset")
+        offset = float(self.xmlToOffset(mxHarmony))
+        on_grid = any(abs(offset * parts - round(offset * parts)) < 1e-6 for parts in (3, 4))
+        beat = float(self.offsetMeasureNote) + (offset if on_grid else round(offset * 2) / 2)
+        self._measure.placed.append(Placed(mxHarmony, beat))
+
+    def xmlDirection(self, mxDirection: Element) -> None:
+        self.xmlHarmony(mxDirection)
+
+    def xmlSound(self, mxSound: Element) -> None:
+        self.xmlHarmony(mxSound)
+
+    def xmlBarline(self, mxBarline: Element) -> None:
+        parse = self.xmlToBarline if mxBarline.find("repeat") is None else self.xmlToRepeat
+        self._measure.barlines.append((parse(mxBarline), mxBarline))
+
+    def handleTimeSignature(self, mxTime: Element) -> None:
+        if isinstance(time := self.xmlToTimeSignature(mxTime), meter.TimeSignature):
+            self._set(meter=checked_meter(time.numerator, time.denominator))
+
+    def handleKeySignature(self, mxKey: Element) -> None:
+        signature = self.xmlToKeySignature(mxKey)
+        named = signature if isinstance(signature, key.Key) else signature.asKey("major")
+        minor = (named.pitchFromDegree(3).pitchClass - named.tonic.pitchClass) % 12 == 3  # type: ignore[union-attr]
+        mode = named.mode if named is signature else ""
+        self._set(fifths=signature.sharps, written_key=Key(named.tonic.pitchClass, minor), mode=mode)
+
+    def handleMeasureStyle(self, mxMeasureStyle: Element) -> None:
+        if (sign := mxMeasureStyle.find("measure-repeat")) is not None:
+            self._set(copies=0 if sign.get("type") == "stop" else min(max(int(number_in(sign, ".", 1)), 1), 16))
+        if (slash := mxMeasureStyle.find("slash")) is not None:
+            self._set(slashes=slash.get("type") == "start")
 
 
-def _beats(element: Element, tag: str, attributes: Attributes) -> float:
-    if attributes.divisions < 1e-3:
-        raise MilesError("<divisions> must be more than 0")
-    return number_in(element, tag) / attributes.divisions
-
-
-def _offset(element: Element, attributes: Attributes) -> float:
-    """An offset on the rhythmic grid is kept; one that only nudges the print goes to the nearest half beat."""
-    beats = _beats(element, "offset", attributes)
-    on_grid = any(abs(beats * parts - round(beats * parts)) < 1e-6 for parts in (3, 4))
-    return beats if on_grid else round(beats * 2) / 2
-
-
-def _is_melody(note: Element) -> bool:
-    return (
-        note.find("pitch") is not None
-        and note.find("cue") is None
-        and note.get("print-object") != "no"
-        and note.findtext("staff", "1").strip() == "1"
-        and note.findtext("notehead", "").strip() not in _NOT_MELODY
-    )
-
-
-def _changed(attributes: Attributes, element: Element) -> Attributes:
-    attributes = replace(attributes, divisions=number_in(element, "divisions", attributes.divisions))
-    if (time := element.find("time[beats]")) is not None:
-        attributes = replace(attributes, meter=_meter(time))
-    if (key := element.find("key[fifths]")) is not None:
-        attributes = replace(attributes, fifths=int(number_in(key, "fifths")), mode=key.findtext("mode", "").strip())
-    if (transpose := element.find("transpose")) is not None:
-        chromatic = int(number_in(transpose, "chromatic"))
-        fifths = 7 * chromatic - 12 * int(number_in(transpose, "diatonic"))
-        attributes = replace(
-            attributes,
-            semitones=chromatic + 12 * int(number_in(transpose, "octave-change")),
-            shift_fifths=fifths if abs(fifths) <= 7 else (fifths + 6) % 12 - 6,
-        )
-    for sign in element.iterfind("measure-style/measure-repeat"):
-        copies = 0 if sign.get("type") == "stop" else min(max(int(number_in(sign, ".", 1)), 1), 16)
-        attributes = replace(attributes, copies=copies)
-    for slash in element.iterfind("measure-style/slash"):
-        attributes = replace(attributes, slashes=slash.get("type") == "start")
-    return attributes
-
-
-def _meter(time: Element) -> tuple[int, int]:
-    """Also the sum of one such as 3+2/8 or 2/4 + 3/8."""
-    counts, units = ([(e.text or "")[:40] for e in time.iterfind(tag)] for tag in ("beats", "beat-type"))
-    try:
-        terms = [checked_meter(sum(map(int, c.split("+"))), int(u)) for c, u in zip(counts, units, strict=True)]
-    except ValueError as error:
-        raise MilesError(f"{counts[0]}/{''.join(units[:1])} is not a meter") from error
-    unit = max(unit for _, unit in terms)
-    return checked_meter(sum(count * unit // own for count, own in terms), unit)
+def _top_line(strikes: list[note.NotRest], semitones: int) -> tuple[list[Note], bool]:
+    """One note at a time, and whether the first is tied over from the bar before."""
+    tops = [(strike, max(getattr(strike, "notes", [strike]), key=lambda n: n.pitch.ps)) for strike in strikes]
+    line: list[Note] = []
+    tied_in = False
+    for strike, top in sorted(tops, key=lambda pair: (pair[0].offset, -pair[1].pitch.ps)):
+        pitch = folded(round(top.pitch.ps) + semitones, LOWEST_KEY, HIGHEST_KEY)
+        new = Note(float(strike.offset), float(strike.quarterLength), pitch)
+        tied = top.tie is not None and top.tie.type in ("stop", "continue")
+        overlaps = bool(line) and line[-1].end_beats > new.onset_beats + 0.01
+        if not new.length_beats or (overlaps and pitch <= line[-1].pitch):
+            continue
+        if tied and line and line[-1].pitch == pitch:
+            line[-1] = line[-1].spanning(line[-1].onset_beats, new.end_beats)
+            continue
+        if overlaps:
+            line[-1] = line[-1].spanning(line[-1].onset_beats, new.onset_beats)
+        tied_in = tied_in or (tied and not line)
+        line.append(new)
+    return line, tied_in

@@ -79,7 +79,7 @@ def _whole_bars(sheet: Sheet, bars: list[WrittenBar], opening: WrittenBar, with_
     whole: list[WrittenBar] = []
     for bar in bars:
         last = whole[-1] if whole else None
-        if last and last.short_beats and bar.short_beats and isclose(last.short_beats + bar.short_beats, last.beats):
+        if last and last.short_beats and _completes(last, bar):
             chords, notes = _later(bar, last.short_beats)
             chords = chords[1:] if bar is opening and chords[0].chord == NO_CHORD else chords
             whole[-1] = replace(last, chords=last.chords + chords, notes=last.notes + notes, short_beats=None)
@@ -87,8 +87,14 @@ def _whole_bars(sheet: Sheet, bars: list[WrittenBar], opening: WrittenBar, with_
             whole.append(bar)
         elif with_pickup and not whole:
             chords, notes = _later(bar, bar.beats - bar.short_beats)
+            chords = [change for change in chords if change.beat < bar.beats]
             whole.append(replace(bar, chords=[Change(0.0, NO_CHORD), *chords], notes=notes, short_beats=None))
     return [_short_or_full(sheet, bar, opening) for bar in whole] or bars[:1]
+
+
+def _completes(first: WrittenBar, second: WrittenBar) -> bool:
+    halves = [bar.short_beats for bar in (first, second) if bar.short_beats and bar.chords[-1].beat < bar.short_beats]
+    return len(halves) == 2 and isclose(sum(halves), first.beats)
 
 
 def _short_or_full(sheet: Sheet, bar: WrittenBar, opening: WrittenBar) -> WrittenBar:

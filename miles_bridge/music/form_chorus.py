@@ -144,7 +144,7 @@ def _to_section_end(bars: list[WrittenBar], order: list[int]) -> list[int]:
 def _without_spare_bars(sheet: Sheet, order: list[int]) -> list[int]:
     """Notation programs start a score with more bars than the tune needs, and people leave them in."""
     bars = sheet.bars
-    used = [index for index, bar in enumerate(bars) if bar.chords or bar.copies or bar.entry_beats is not None]
+    used = [index for index, bar in enumerate(bars) if bar.chords or bar.copies or bar.notes]
     if used[-1] not in order or order[-1] <= used[-1]:
         return order
     end = len(order) - order[::-1].index(used[-1])
@@ -167,7 +167,7 @@ def _without_padded_pickup(sheet: Sheet, order: list[int]) -> list[int]:
     bar, second = sheet.bars[:2]
     marked = bar.double or second.opens or second.segno or (second.section and not bar.section)
     silent = all(change.chord.root is None for change in bar.chords)
-    entry_beats = bar.entry_beats or 0
+    entry_beats = bar.notes[0].onset_beats if bar.notes else 0
     fits = len(rest) % 4 == 0
     if silent:
         is_pickup = (marked and (entry_beats or fits)) or (entry_beats and len(order) % 4) or (fits and not bar.chords)

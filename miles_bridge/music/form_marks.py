@@ -45,8 +45,6 @@ class WrittenBar:
     """For a bar-repeat sign, how many bars back its model stands."""
     short_beats: float | None = None
     """The length of a bar that holds less than its meter."""
-    entry_beats: float | None = None
-    """Where the melody comes in, if it does."""
     notes: list[Note] = field(default_factory=list)
     tied_in: bool = False
     """Whether the first note is held over from the bar before."""

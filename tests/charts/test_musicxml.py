@@ -108,7 +108,8 @@ def test_an_offset_can_cross_the_barline(xml):
 
 
 def test_chords_in_another_part_and_a_melody_in_b_flat(saved):
-    in_b_flat = "<key><fifths>2</fifths><mode>major</mode></key><transpose><diatonic>-1</diatonic><chromatic>-2</chromatic><octave-change>-1</octave-change></transpose>"
+    in_b_flat = "<key><fifths>2</fifths><mode>major</mode></key><transpose><diatonic>-1</diatonic>"
+    in_b_flat += "<chromatic>-2</chromatic><octave-change>-1</octave-change></transpose>"
     tenor = part(harmony("D") + note("D5"), note("E5"), attributes=in_b_flat)
     chart = load_chart(saved(score(tenor, part(bar("C"), bar("F"), name="P2")), "a.xml"))
     assert (roots(chart), chart.key, chart.guesses) == ("C F", Key(0), ())
@@ -232,6 +233,32 @@ def test_a_signature_without_a_mode_may_be_minor(xml):
         harmony("G", "minor") + rest(), harmony("D", "dominant") + rest(), attributes="<key><fifths>-2</fifths></key>"
     )
     assert chart.key == Key(7, minor=True)
+
+
+@pytest.mark.parametrize(
+    ("mode", "key"), [("minor", Key(2, True)), ("dorian", Key(7, True)), ("mixolydian", Key(0)), ("none", Key(5))]
+)
+def test_modes(xml, mode, key):
+    assert xml(bar("F"), attributes=f"<key><fifths>-1</fifths><mode>{mode}</mode></key>").key == key
+
+
+def test_a_transposition_without_steps(xml):
+    assert roots(xml(bar("C"), attributes="<transpose><chromatic>-2</chromatic></transpose>")) == "Bb"
+
+
+def test_a_symbol_between_the_notes_of_a_chord_takes_no_time(xml):
+    upper = note("G4", 2).replace("<pitch>", "<chord/><pitch>")
+    assert grid(xml(harmony("C") + note("C4", 2) + words("soft") + upper + harmony("F") + note("A4", 2))) == "C F@2"
+
+
+def test_a_piece_needs_no_chords(saved):
+    piece = load_piece(saved(score(part(note("C4"), note("D4"))), "solo.xml"))
+    assert (grid(piece), [n.pitch for n in piece.melody]) == ("N.C. | N.C.", [60, 62])
+
+
+def test_short_bars_with_a_late_chord_are_not_joined(xml):
+    late = harmony("G", more="<offset>42</offset>")
+    assert grid(xml(bar("C"), late + rest(2), late + rest(2), bar("F"))) == "C | C G@3.5 | G | F"
 
 
 TIMEWISE = (

@@ -31,7 +31,7 @@ def test_every_lead_sheet_with_chords_loads(data):
             with pytest.raises(MilesError, match="no chord symbols"):
                 load_chart(str(path))
         else:
-            assert not any("only the chords are loaded" in guess for guess in load_chart(str(path)).guesses), path
+            assert load_chart(str(path)).bars
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_every_lead_sheet_with_chords_loads(data):
     ],
 )
 def test_choruses(data, name, chorus):
-    assert list(read_chart(str(found(data, name)), with_melody=False).numbers) == numbers(chorus)
+    assert list(read_chart(str(found(data, name))).numbers) == numbers(chorus)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,20 +11,24 @@ from miles_bridge.music.chart import Key
 from tests.charts.scores import grid, harmony, ireal_link, ireal_song, note, part, score
 from tests.support import chart_of, miles
 
+LEADSHEETS = Path(__file__).parents[2] / "leadsheets"
 LENGTHS = {"blues": 12, "minor-blues": 12, "rhythm-changes": 32, "summertime": 16, "ornithology": 32, "modal": 32}
 
 
 @pytest.mark.parametrize("name", bundled_tunes())
-def test_bundled_tunes_need_no_guess(name):
+def test_bundled_tunes_need_no_guess_and_equal_their_musicxml(name):
     chart = load_chart(name)
     assert (chart.title, chart.guesses, chart.melody) == (bundled_tunes()[name], (), ())
     assert len(chart.bars) == LENGTHS.get(name, len(chart.bars) // 4 * 4)
     assert chart.tempo_bpm
+    assert chart == load_chart(str(LEADSHEETS / f"{name}.musicxml"))
 
 
 def test_the_default_tune_is_a_blues_in_f_and_loads_without_heavy_imports():
+    assert {path.stem for path in LEADSHEETS.glob("*.musicxml")} == set(bundled_tunes())
     assert load_chart("blues").bars == chart_of().bars
-    code = "import sys, miles_bridge.formats.charts as c; c.load_chart('blues'); print({'music21', 'numpy'} & {*sys.modules})"
+    code = "import sys, miles_bridge.formats.charts as c; c.load_chart('blues');"
+    code += "print({'music21', 'numpy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
@@ -102,7 +107,7 @@ def test_json(saved):
 
 def test_json_with_the_melody(saved):
     source = saved(score(part(harmony("C") + note("C4", 1) + note("E4", 3))), "a.xml")
-    melody = json.loads(miles("sheet", source, "--json", "--melody").stdout)["melody"]
+    melody = json.loads(miles("sheet", source, "--json").stdout)["melody"]
     assert melody == [{"beat": 0, "beats": 1, "pitch": 60}, {"beat": 1, "beats": 3, "pitch": 64}]
 
 

@@ -36,7 +36,8 @@ def test_the_heading(typed):
         CLEAN.lower().replace("café waltz", "Café Waltz"),
         CLEAN.upper().replace("CAFÉ WALTZ", "Café Waltz").replace("CM7", "CMIN7"),
         "Café Waltz\n==========\nStraight, 3/4, ♩ = 140\nKey of B♭\nA:\n‖: C-7 | F7 (♭9)\nB♭ maj7 | % :‖ # twice",
-        "# a remark\nTitle = Café Waltz\nTempo: 140 bpm, Time: 3/4, Style: Straight, Key: Bb major\nA |: Cmi7 | F7 b9 | Bb^ | x :|",
+        "# a remark\nTitle = Café Waltz\nTempo: 140 bpm, Time: 3/4, Style: Straight, Key: Bb major\n"
+        "A |: Cmi7 | F7 b9 | Bb^ | x :|",
     ],
     ids=range(12),
 )
