@@ -87,7 +87,7 @@ class BottomBar(QWidget):
         self.start.setFixedWidth(64)
         self.last_chorus = _button(do, "last-chorus", "Last chorus", "End after this chorus", checkable=True)
         self.bar_one = _button(do, "bar-one", "Bar 1", "Take the form from the top")
-        self.armed = _button(do, "armed", "Armed", "Whether MILES plays", checkable=True)
+        self.armed = _button(do, "armed", "Armed", "While this is off, no take starts", checkable=True)
         panic = _button(do, "panic", "Panic", "Release every note")
         self.status = StatusLine()
         layout = row(self.start, self.last_chorus, self.bar_one, self.armed, panic, spacing=4)
@@ -99,6 +99,6 @@ class BottomBar(QWidget):
     def show_status(self, status: Status) -> None:
         self.start.setText("Start" if status.state == "waiting" else "Stop")
         self.last_chorus.setChecked(status.last_chorus)
-        for button in (self.last_chorus, self.bar_one):
-            button.setEnabled(status.state == "playing")
+        self.last_chorus.setEnabled(status.state == "playing")
+        self.bar_one.setEnabled(status.state != "replaying")
         self.status.show_status(status)

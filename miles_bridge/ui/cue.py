@@ -65,10 +65,11 @@ def _caption(scene: Scene, turn: Turn | None) -> str:
         words.append("Replay" if scene.replaying else "Demo")
     if turn and scene.chart and (placed := scene.bar_now()):
         chorus = placed.song_bar // len(scene.chart.bars) + 1
-        words.append("Last chorus" if scene.status.last_chorus else f"Chorus {chorus}")
-        if not scene.settings.armed and not scene.replaying:
-            words.append("not armed")
-        elif turn.device and not scene.blind:
+        if scene.replaying and scene.recording:
+            words.append(turn.partner or scene.recording.began.partner)
+        else:
+            words.append("Last chorus" if scene.status.last_chorus else f"Chorus {chorus}")
+        if turn.device and not scene.blind:
             words.append(turn.device)
     return " · ".join(words)
 

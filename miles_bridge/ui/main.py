@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-from contextlib import suppress
 
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
@@ -17,19 +16,23 @@ def connected_window(wire: Wire) -> Window:
     """A window that follows the session, and closes when the session has gone."""
 
     def send(command: Command) -> None:
-        with suppress(EOFError, ConnectionError):
-            wire.send(command)
+        wire.send(command)
+        writable.setEnabled(wire.backlog_bytes > 0)
 
-    def read() -> None:
+    def exchange() -> None:
         try:
             window.apply(wire.receive())
+            writable.setEnabled(wire.backlog_bytes > 0)
         except EOFError:
-            notifier.setEnabled(False)
+            readable.setEnabled(False)
+            writable.setEnabled(False)
             window.close()
 
     window = Window(send)
-    notifier = QSocketNotifier(wire.fileno(), QSocketNotifier.Type.Read, window)
-    notifier.activated.connect(read)
+    readable = QSocketNotifier(wire.fileno(), QSocketNotifier.Type.Read, window)
+    writable = QSocketNotifier(wire.fileno(), QSocketNotifier.Type.Write, window)
+    for notifier in (readable, writable):
+        notifier.activated.connect(exchange)
     return window
 
 

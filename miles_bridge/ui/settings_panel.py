@@ -26,8 +26,8 @@ _MAPPABLE: dict[Mappable, str] = {
     "stop": "Stop",
     "last-chorus": "Last chorus",
     "bar-one": "Bar 1",
-    "nudge-back": "Nudge back",
-    "nudge-forward": "Nudge on",
+    "nudge-back": "Back a bar",
+    "nudge-forward": "On a bar",
     "panic": "Panic",
     "armed": "Armed",
     "next-partner": "Next partner",
@@ -132,15 +132,19 @@ class SettingsPanel(Panel):
 
     def _sync(self) -> QWidget:
         desk = self._desk
-        back = Button("Back", lambda: desk.send(Act("nudge-back")), tip=f"Move the form ({keys_of('nudge-back')})")
-        on = Button("On", lambda: desk.send(Act("nudge-forward")), tip=f"Move the form ({keys_of('nudge-forward')})")
+        back = Button(
+            "Back a bar", lambda: desk.send(Act("nudge-back")), tip=f"Move the form ({keys_of('nudge-back')})"
+        )
+        on = Button(
+            "On a bar", lambda: desk.send(Act("nudge-forward")), tip=f"Move the form ({keys_of('nudge-forward')})"
+        )
         quantum = Number(desk, "quantum_beats", 0.5, 64, decimals=1, unset="the chart's bar", usual=4)
         return _page(
             [
                 ("Clock", Choice(desk, "sync", "Clock", _SYNCS)),
                 ("DAW's bar, beats", quantum),
                 ("Form starts on bar", Number(desk, "form_start_bar", 1, 9999)),
-                ("Nudge the form", row(back, on)),
+                ("Nudge", row(back, on)),
             ],
             [
                 ("Input latency, ms", Number(desk, "input_latency_ms", -100, 250, decimals=1)),

@@ -13,7 +13,7 @@ from miles_bridge.ui.lettering import write
 from miles_bridge.ui.parts import Button, label, row, tooltip
 
 _SOURCES = {"internal": "Own clock", "link": "Link", "midi-clock": "MIDI clock", "link+position": "Link + MIDI"}
-_GLOW_MS = 200
+_GLOW_MS, _NEWS_MS = 200, 12_000
 _LEVEL_COLORS = {"info": theme.BLUE, "warning": theme.AMBER, "error": theme.ALARM}
 _LONGEST_NOTICE = 260
 
@@ -58,7 +58,7 @@ class StatusLine(QWidget):
 
 
 class NoticeBar(QFrame):
-    """Shows the gravest notice, and of those the latest. Dismissing it shows the next."""
+    """Shows the gravest notice, and of those the latest. Dismissing it shows the next; mere news passes by itself."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,6 +71,8 @@ class NoticeBar(QFrame):
         layout.setContentsMargins(10, 3, 3, 3)
         self.setLayout(layout)
         self.hide()
+        self.passing = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self.passing.timeout.connect(self.dismiss_shown)
 
     def _shown(self) -> Notice | None:
         return max(reversed(self._notices.values()), key=lambda n: list(_LEVEL_COLORS).index(n.level), default=None)
@@ -91,3 +93,6 @@ class NoticeBar(QFrame):
             fill = theme.blend(color, 0.18, theme.GROUND)
             self.setStyleSheet(f"NoticeBar {{ background: {fill}; border-left: 3px solid {color}; }}")
         self.setVisible(shown is not None)
+        self.passing.stop()
+        if shown and shown.level == "info":
+            self.passing.start()

@@ -5,8 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
+from urllib.parse import unquote
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QTreeWidgetItem, QVBoxLayout
 
@@ -35,6 +36,13 @@ def _folded(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum() or c.isspace())
 
 
+def _name(source: str) -> str:
+    """A file's name, or the first title in a link."""
+    if source.startswith(_LINK_SCHEMES):
+        return unquote(source[:400].partition("://")[2]).partition("=")[0]
+    return PurePath(source).name
+
+
 def _origin(entry: TuneEntry) -> str:
     if entry.source.startswith(_LINK_SCHEMES):
         return "iReal link"
@@ -42,11 +50,16 @@ def _origin(entry: TuneEntry) -> str:
 
 
 class TunePanel(Panel):
+    wanted = Signal()
+    """The file that was opened is a playlist, so a song must be chosen."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
         self._tunes: list[tuple[TuneEntry, str, str]] = []
         self._found: list[TuneEntry] = []
+        self._asked = ""
+        self._songs_first = False
         self.search = QLineEdit(placeholderText="Search, or paste an iReal link", maxLength=2**24)
         self.search.setAccessibleName("Search tunes")
         self.search.textChanged.connect(self._filter)
@@ -62,9 +75,17 @@ class TunePanel(Panel):
         layout.addWidget(self.listing)
 
     def show_tunes(self, entries: Sequence[TuneEntry]) -> None:
+        asked, self._asked = _name(self._asked), ""
+        sources = {source for source in {entry.source for entry in entries} if _name(source) == asked}
+        songs = [entry for entry in entries if entry.song and entry.source in sources]
+        self._songs_first = len(songs) > 1
+        if self._songs_first:
+            entries = [*songs, *(entry for entry in entries if entry.source not in sources)]
         self._tunes = [(entry, _origin(entry), _folded(entry.title)) for entry in entries]
         if self.isVisible():
             self._filter()
+        elif self._songs_first:
+            self.wanted.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.search.clear()
@@ -75,8 +96,9 @@ class TunePanel(Panel):
         if text.startswith(_LINK_SCHEMES):
             rows = [(TuneEntry("Open this link", text), "iReal link")]
         else:
-            files = [TuneEntry(PurePath(path).name, path) for path in self._desk.settings.recent_files]
-            everything = [(entry, "recent", _folded(entry.title)) for entry in files] + self._tunes
+            files = [TuneEntry(_name(source), source) for source in self._desk.settings.recent_files]
+            recent = [(entry, "recent", _folded(entry.title)) for entry in files]
+            everything = self._tunes + recent if self._songs_first else recent + self._tunes
             words = _folded(text[:200]).split()
             matches = [found for found in everything if all(word in found[2] for word in words)]
             matches.sort(key=lambda found: not found[2].startswith(" ".join(words)))
@@ -104,11 +126,12 @@ class TunePanel(Panel):
             self.open_tune(self._found[chosen].source, self._found[chosen].song)
 
     def open_tune(self, source: str, song: str | None = None) -> None:
-        self._desk.send(OpenTune(source, song))
+        self._asked, self._songs_first = "" if song else source, False
         self.done.emit()
+        self._desk.send(OpenTune(source, song))
 
     def browse(self) -> None:
-        recent = self._desk.settings.recent_files
+        recent = [source for source in self._desk.settings.recent_files if not source.startswith(_LINK_SCHEMES)]
         folder = str(PurePath(recent[0]).parent) if recent else ""
         dialog = QFileDialog(self.window(), "Open a lead sheet", folder, _FILE_KINDS)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

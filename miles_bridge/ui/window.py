@@ -17,7 +17,6 @@ from miles_bridge.engine.panel import (
     Command,
     Form,
     FormReply,
-    Loaded,
     Partners,
     PlayDemo,
     Ports,
@@ -58,6 +57,7 @@ class Window(QWidget):
         for panel in (self.tunes, self.takes, self.more, self.hint):
             self.stage.below.addWidget(panel)
             panel.done.connect(partial(self._open, None))
+        self.tunes.wanted.connect(partial(self._open, self.tunes))
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(8, 8, 8, 8)
         self._layout.setSpacing(8)
@@ -96,8 +96,6 @@ class Window(QWidget):
                 self._show_settings(update)
             case Notice():
                 self.notices.post(update)
-            case Loaded(chart):
-                self._show_guesses(chart)
             case Tunes(entries):
                 self.tunes.show_tunes(entries)
             case Takes(entries):
@@ -145,11 +143,6 @@ class Window(QWidget):
             elif self.stage.below.currentWidget() is self.stage.roll:
                 self._open(self.hint)
         self._hint_waits = self._built_in = False
-
-    def _show_guesses(self, chart: Chart) -> None:
-        more = f" There are {len(chart.guesses) - 1} more: `miles sheet` lists them." if len(chart.guesses) > 2 else ""
-        guesses = " ".join(chart.guesses[: 1 if more else 2])
-        self.notices.post(Notice("chart", guesses and f"Check the chart before you play. {guesses}{more}"))
 
     def _open(self, panel: Panel | None, seen: bool = True) -> None:
         """Put a panel, or else the piano roll, in the lower half. A hint that is left has been `seen`."""

@@ -25,7 +25,7 @@ from miles_bridge.engine.panel import (
 from miles_bridge.engine.settings import Settings
 from miles_bridge.music.chart import Key
 from miles_bridge.ui.window import SMALLEST_SIZE
-from tests.ui.script import BLUES, TAKES
+from tests.ui.script import BLUES, TAKES, TUNES
 
 
 def titles(listing):
@@ -188,11 +188,12 @@ def test_on_top(session):
         ("AGUA", [], OpenTune("/lists/Jazz.html", "Água de Beber")),
         ("me dont", [], OpenTune("/lists/Jazz.html", "Don’t Blame Me")),
         ("", [], OpenTune("/charts/solar.musicxml")),
+        ("my tune", [], OpenTune("irealb://My%20Tune=Me/you")),
         ("irealb://A%20B=x", [], OpenTune("irealb://A%20B=x")),
     ],
 )
 def test_finding_a_tune(opened, typed, keys, command):
-    session = opened(recent_files=("/charts/solar.musicxml",))
+    session = opened(recent_files=("/charts/solar.musicxml", "irealb://My%20Tune=Me/you"))
     session.press("T")
     session.type(typed)
     session.press(*keys, "Return")
@@ -224,6 +225,17 @@ def test_opening_and_dropping_a_file(session, tmp_path):
     data.setUrls([QUrl("https://example.org/tune")])
     drop(session.window, data)
     assert session.sent == [OpenTune(path.as_posix())] * 2
+
+
+def test_opening_a_playlist_asks_which_song(session):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile("/lists/Jazz.html")])
+    drop(session.window, data)
+    session.tell(Tunes(TUNES))
+    session.press("Down", "Return")
+    assert session.sent[-1] == OpenTune("/lists/Jazz.html", "Don’t Blame Me")
+    session.tell(Tunes(TUNES))
+    assert session.window.stage.roll.isVisible()
 
 
 def test_takes_replay_from_a_turn_open_their_report_and_drag_out(session):
@@ -276,11 +288,14 @@ def test_the_gravest_notice_comes_first(session):
     assert not notices.isVisible()
 
 
-def test_a_guess_in_the_chart_is_shown_until_another_is_loaded(session):
-    session.tell(Loaded(replace(BLUES, guesses=("Bar 8 opens a repeat that never closes.",))))
-    assert "Bar 8 opens" in session.window.notices.text.text()
-    session.tell(Loaded(BLUES))
-    assert not session.window.notices.isVisible()
+def test_news_passes_but_a_warning_stays(session):
+    notices = session.window.notices
+    session.tell(Notice("take", "Saved.", "info"), Notice("chart", "MILES had to guess."))
+    assert not notices.passing.isActive()
+    session.tell(Notice("chart"))
+    assert notices.passing.isActive()
+    notices.passing.timeout.emit()
+    assert not notices.isVisible()
 
 
 def test_names_from_files_stay_plain_text_and_never_grow_the_window(session):
