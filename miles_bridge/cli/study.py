@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from miles_bridge.app.folders import corpus_folder, takes_folder
+from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.options import add_rig_arguments
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.corpus import Corpus
@@ -105,15 +106,15 @@ def _charts(args: argparse.Namespace) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from miles_bridge.app.study_guide import SittingGuide
-    from miles_bridge.cli.play import run_guided
-
     study = _playable(args.path)
     participant = study.person(args.participant, study.participants, "participant")
     with study.holding(participant):
         sitting = study.next_sitting(participant)
         if sitting is None:
             raise MilesError(f"{participant} has finished every sitting")
+
+        from miles_bridge.cli.play import run_guided
+
         status = run_guided(args, SittingGuide(study, sitting))
     print(f"{participant}  {_progress(study, participant)}")
     return status
