@@ -154,7 +154,9 @@ def _part(name: str, measures: Sequence[stream.Measure]) -> stream.Part:
 
 def _exported(title: str, parts: Sequence[stream.Part]) -> bytes:
     score = stream.Score()
-    score.insert(0, metadata.Metadata(title=_NOT_XML.sub(" ", title), composer=""))
+    about = metadata.Metadata(title=_NOT_XML.sub(" ", title), composer="")
+    about.add("software", "MILES notation")
+    score.insert(0, about)
     for part in parts:
         score.insert(0, part)
     exporter = GeneralObjectExporter(score)

@@ -50,7 +50,7 @@ def plot(
     shown = [label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…" for label in labels]
     label_px = max(map(len, shown), default=0) * _LETTER_PX + 4
     slanted = label_px > max(column, 30)
-    every = math.ceil((14 if slanted else label_px) / column)
+    every = math.ceil(((14 if column >= 14 else 40) if slanted else label_px) / column)
     floor = height - 20
 
     def y_of(value: float) -> float:

@@ -58,7 +58,7 @@ def remarks(one: MeasuredTake) -> list[str]:
         bar = one.take.changes.bar_at(min(echoes)[1]) + 1
         said.append(f"Your closest reply to MILES begins in bar {bar}.")
     if late := sum(bool(turn.turn.misses) for turn in one.turns):
-        said.append(f"The partner missed a deadline in {late} of its turns.")
+        said.append(f"MILES was late in {late} of its turns.")
     return said
 
 

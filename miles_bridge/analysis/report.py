@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from miles_bridge.analysis.features import mean
 from miles_bridge.analysis.measures import HEADLINES, MEASURES, SIDE_NAMES
 from miles_bridge.analysis.pages import render
 from miles_bridge.analysis.picture import picture_html
@@ -65,13 +66,19 @@ def _turn_plots(one: MeasuredTake) -> list[Markup]:
 
 
 def _progress_plots(takes: Sequence[MeasuredTake]) -> list[Markup]:
-    labels = [str(number) for number in range(1, len(takes) + 1)]
-    return [
-        plot(
-            measure.label,
-            labels,
-            [Series(SIDE_NAMES[side], [one.means[side][measure.key] for one in takes]) for side in SIDES],
-            height=130,
-        )
-        for measure in HEADLINES
-    ]
+    days = [f"{one.started:%d %b %y}" for one in takes if one.started]
+    labels = days if len(days) == len(takes) and days[0] != days[-1] else [str(n + 1) for n in range(len(takes))]
+    reach = len(takes) // 8
+    plots = []
+    for measure in HEADLINES:
+        values = {side: [one.means[side][measure.key] for one in takes] for side in SIDES}
+        series = [Series(SIDE_NAMES[side], values[side]) for side in SIDES]
+        if reach:
+            around = (values["player"][max(i - reach, 0) : i + reach + 1] for i in range(len(takes)))
+            trend = [mean([value for value in some if value is not None]) for some in around]
+            series = [
+                Series("Take", values["player"], (), "muted", "dots"),
+                Series("Trend", trend, (), "player", "lines"),
+            ]
+        plots.append(plot(measure.label, labels, series, height=130))
+    return plots

@@ -1,0 +1,152 @@
+"""`miles analyze`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from miles_bridge.analysis.turns import MeasuredTake, measured
+from miles_bridge.app.analyze import MIDI_SUFFIXES, Export, read_takes
+from miles_bridge.app.folders import takes_folder
+from miles_bridge.cli.sheet import add_chart_arguments, chart_from
+from miles_bridge.engine.settings import WHOLE_CHORUS, Settings
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.files import write_whole
+
+_STDOUT = "-"
+_FORMATS = {
+    "json": ("every feature of every turn", b'{"turns": [{"take": '),
+    "csv": ("the same, one row a turn", b"take,title,started,tempo_bpm,turn,"),
+    "html": ("a page with the piano roll, plots and playback", b'content="miles analyze"'),
+    "musicxml": ("notation with chord symbols; for several takes FILE is a folder", b">MILES notation</software>"),
+}
+"""What each holds, and the mark near its start by which an earlier report is known."""
+_EXPORT_SETTINGS = {
+    "trade": "trade_bars",
+    "first": "first",
+    "head": "head_choruses",
+    "form_start": "form_start_bar",
+    "feel": "feel",
+}
+
+
+def bars(text: str) -> int:
+    return WHOLE_CHORUS if text.lower() == "chorus" else int(text)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("takes", metavar="TAKE", nargs="*", help="takes or folders of them (default: all your takes)")
+    output = parser.add_argument_group("output", "Without FILE it is printed. With none of these, a summary is.")
+    for name, (holds, _) in _FORMATS.items():
+        output.add_argument(f"--{name}", metavar="FILE", nargs="?", const=_STDOUT, help=holds)
+    daw = parser.add_argument_group("a DAW's own MIDI export")
+    daw.add_argument("--sheet", help="the chart that was played")
+    for side, whose in (("player", "your"), ("miles", "MILES's")):
+        hint = f"{whose} track, by name or number; repeat it for more"
+        daw.add_argument(f"--{side}", f"--{side}-track", metavar="TRACK", action="append", default=[], help=hint)
+    daw.add_argument("--trade", metavar="BARS", type=bars, help="bars in a turn, or 'chorus' (default: 4)")
+    daw.add_argument("--first", choices=("player", "miles"), help="who began (default: player)")
+    daw.add_argument("--head", metavar="CHORUSES", type=int, help="choruses of melody before the trading")
+    daw.add_argument("--form-start", metavar="BAR", type=int, help="the project's bar on which the form begins")
+    daw.add_argument("--feel", choices=("swing", "straight"), help="(default: the chart's)")
+    add_chart_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    paths, outputs = _paths_and_outputs(args)
+    takes = [measured(name, take) for name, take in read_takes(paths, _export(args), _say)]
+    files: list[tuple[str, str, Callable[[], bytes]]] = []
+    for name, target in outputs.items():
+        if name == "musicxml" and (len(takes) > 1 or Path(target).is_dir()):
+            files += [(name, path, _writer(name, [one])) for path, one in _scores(target, takes).items()]
+        else:
+            files.append((name, target, _writer(name, takes)))
+    for name, target, _ in files:
+        _check_replaceable(name, target)
+    for name, target, content in files:
+        if target == _STDOUT:
+            sys.stdout.buffer.write(content())
+        else:
+            # The byte order mark is how Excel knows UTF-8.
+            data = content()
+            write_whole(Path(target), b"\xef\xbb\xbf" * (name == "csv" and not data.isascii()) + data)
+            _say(f"wrote {target}")
+    if not outputs:
+        from miles_bridge.analysis.summary import takes_text
+
+        sys.stdout.buffer.write(takes_text(takes).encode(sys.stdout.encoding or "utf-8", "replace"))
+
+
+def _say(text: str) -> None:
+    print(f"miles: {text}", file=sys.stderr)
+
+
+def _paths_and_outputs(args: argparse.Namespace) -> tuple[list[Path], dict[str, str]]:
+    """In `--json take.mid` the take is no output, though argparse reads it as one."""
+    paths, outputs = [Path(take) for take in args.takes], {}
+    for name in _FORMATS:
+        if (target := getattr(args, name)) is not None:
+            is_folder = Path(target).is_dir() and not (name == "musicxml" and args.takes)
+            if Path(target).suffix.lower() in MIDI_SUFFIXES or (is_folder and not args.takes):
+                paths.insert(0, Path(target))
+                target = _STDOUT
+            outputs[name] = _STDOUT if target == "/dev/stdout" else target
+    if len(set(outputs.values())) < len(outputs):
+        raise MilesError(f"give each of --{' and --'.join(outputs)} a file of its own")
+    if not paths and not takes_folder().is_dir():
+        raise MilesError(f"there are no takes in {takes_folder()} yet; play one, or name a file")
+    return paths or [takes_folder()], outputs
+
+
+def _export(args: argparse.Namespace) -> Export | None:
+    given = {option: getattr(args, option) for option in _EXPORT_SETTINGS if getattr(args, option) is not None}
+    if args.sheet is None:
+        others = [option for option in ("player", "miles", "song", "bars", "transpose", "key") if getattr(args, option)]
+        if stray := [*given, *others]:
+            raise MilesError(f"--{stray[0].replace('_', '-')} describes a DAW's export, so it needs --sheet")
+        return None
+    settings = Settings()
+    for option, value in given.items():
+        try:
+            settings = settings.changed({_EXPORT_SETTINGS[option]: value})
+        except MilesError:
+            raise MilesError(f"--{option.replace('_', '-')} cannot be {value}") from None
+    return Export(chart_from(args.sheet, args), settings, args.player, args.miles)
+
+
+def _scores(folder: str, takes: Sequence[MeasuredTake]) -> dict[str, MeasuredTake]:
+    if folder == _STDOUT or Path(folder).is_file() or Path(folder).suffix.lower() in (".musicxml", ".xml"):
+        raise MilesError(f"{len(takes)} takes make {len(takes)} scores, so --musicxml needs a folder")
+    scores = {str(Path(folder) / f"{Path(one.name).stem}.musicxml"): one for one in takes}
+    if len(scores) < len(takes):
+        raise MilesError("two of the takes have the same name, so write their scores to different folders")
+    return scores
+
+
+def _writer(name: str, takes: Sequence[MeasuredTake]) -> Callable[[], bytes]:
+    def content() -> bytes:
+        if name == "musicxml":
+            from miles_bridge.analysis.notation import take_musicxml
+
+            return take_musicxml(takes[0].take)
+        from miles_bridge.analysis import report, summary
+
+        writers = {"json": summary.takes_json, "csv": summary.takes_csv, "html": report.report_html}
+        return writers[name](takes).encode()
+
+    return content
+
+
+def _check_replaceable(name: str, target: str) -> None:
+    """Only an empty file or an earlier report is written over: never a chart, a take or notes of the user's."""
+    path = Path(target)
+    if target == _STDOUT or not path.exists():
+        return
+    if not path.is_file():
+        raise MilesError(f"--{name} needs the name of a file, and {target} is not one")
+    with path.open("rb") as file:
+        start = file.read(4000)
+    if start and _FORMATS[name][1] not in start:
+        raise MilesError(f"{target} exists and is not a report of 'miles analyze'; choose another name")

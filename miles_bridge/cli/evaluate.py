@@ -1,0 +1,136 @@
+"""`miles evaluate`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from miles_bridge.analysis.evaluation import VIEWS, evaluation_csv, evaluation_html, evaluation_json, evaluation_text
+from miles_bridge.app.evaluate import Plan, evaluate
+from miles_bridge.app.evaluate_calls import read_phrase
+from miles_bridge.app.evaluate_pool import pool_of
+from miles_bridge.app.folders import corpus_folder
+from miles_bridge.cli.sheet import add_chart_arguments, chart_from
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.corpus import Corpus
+from miles_bridge.formats.files import write_whole
+from miles_bridge.partners.registry import check_partner, partners
+
+_MOST_TEMPERATURES = 10
+_USUAL_JOBS = 8
+_PLAIN_OPTIONS = ("seed", "fours", "examples", "book", "song", "bars", "transpose", "key", "phrase")
+
+
+def _whole(lowest: int, highest: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 20 and lowest <= int(text) <= highest):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {lowest} to {highest}, not {text!r}")
+        return int(text)
+
+    return number
+
+
+def _views(text: str) -> tuple[str, ...]:
+    names = {name: name for name in VIEWS} | {str(number): name for number, name in enumerate(VIEWS, 1)}
+    words = text.lower().replace(",", " ").split()
+    if not words or not set(words) <= set(names):
+        raise argparse.ArgumentTypeError(f"must be some of {','.join(VIEWS)}, or their numbers, not {text!r}")
+    return tuple(view for view in VIEWS if view in {names[word] for word in words})
+
+
+def _temperatures(text: str) -> tuple[float, ...]:
+    try:
+        values = tuple(map(float, text.replace(",", " ").split()))
+    except ValueError:
+        values = ()
+    if not 1 <= len(values) <= _MOST_TEMPERATURES or not all(0 <= value <= 1 for value in values):
+        limits = f"up to {_MOST_TEMPERATURES} numbers from 0 to 1, such as 0.2,0.8"
+        raise argparse.ArgumentTypeError(f"must be {limits}, not {text!r}")
+    return values
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("partners", metavar="PARTNER", nargs="*", help="names, or FILE.py:CLASS (default: all)")
+    add("--partner", action="append", default=[], help=argparse.SUPPRESS)
+    add("-o", "--output", type=Path, help="a new folder, or a new .html file (default: evaluation, numbered if taken)")
+    add("--views", type=_views, default=VIEWS, help=f"some of {','.join(VIEWS)} (default: all)")
+    add("--sheet", action="append", default=[], help="use rule-made calls over this chart; repeat it for more")
+    add("--seed", metavar="N", type=_whole(0, 2**62), default=0, help="(default: 0)")
+    add("--fours", metavar="N", type=_whole(1, 2000), default=48, help="answers by each partner (default: 48)")
+    add("--examples", metavar="N", type=_whole(1, 50), default=2, help="of those, how many to read (default: 2)")
+    add("--book", metavar="N", type=_whole(1, 50), default=3, help="and how many go in the book (default: 3)")
+    add("--phrase", metavar="FILE", type=Path, help="a MIDI or MusicXML phrase to continue, from bar 1 of --sheet")
+    add("--track", action="append", default=[], help="the phrase's track, by name or number")
+    add("--temperatures", metavar="LIST", type=_temperatures, default=(0.1, 0.5, 0.9), help="(default: 0.1,0.5,0.9)")
+    add("--jobs", metavar="N", type=_whole(1, 60), help=f"processes (default: one a core, up to {_USUAL_JOBS})")
+    add("--json", action="store_true", help="print the results as JSON, not as a table")
+    add_chart_arguments(parser)
+    parser.set_defaults(default_of=parser.get_default)
+
+
+def run(args: argparse.Namespace) -> None:
+    named = list(dict.fromkeys(args.partners + args.partner))
+    for name in named:
+        check_partner(name)
+    for option in ("phrase", "song", "bars", "transpose", "key"):
+        if getattr(args, option) and not args.sheet:
+            raise MilesError(f"--{option} needs --sheet, which names the chart")
+    report, folder = _places(args.output)
+    charts = [chart_from(sheet, args) for sheet in args.sheet]
+    phrase = read_phrase(args.phrase, charts[0], args.track) if args.phrase else None
+    sizes = args.seed, args.fours, args.examples, args.book
+    plan = Plan(
+        named or [*partners()], args.views, *sizes, args.temperatures, charts, phrase, _command(named, args), folder
+    )
+    solos = Corpus(corpus_folder()).solos()
+    report.parent.mkdir(parents=True, exist_ok=True)
+    with pool_of(args.jobs or min(_cores(), _USUAL_JOBS)) as pool:
+        found, files = evaluate(plan, solos, pool)
+    results = evaluation_json(found)
+    files |= {f"{folder}results.json": results.encode(), report.name: evaluation_html(found).encode()}
+    files |= {f"{folder}comparison.csv": evaluation_csv(found).encode()} if found.table else {}
+    for name, content in files.items():
+        write_whole(report.parent / name, content)
+    text = results if args.json else evaluation_text(found)
+    sys.stdout.buffer.write(text.encode(sys.stdout.encoding or "utf-8", "replace"))
+    sys.stdout.flush()
+    for faults in found.faults.values():
+        print(f"miles: {faults[0]}", file=sys.stderr)
+    print(f"miles: wrote {report}", file=sys.stderr)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _is_free(path: Path) -> bool:
+    return not path.exists() or (not any(path.iterdir()) if path.is_dir() else False)
+
+
+def _places(output: Path | None) -> tuple[Path, str]:
+    """The report, and the start of the other files' names. Nothing is replaced: a continuation may have been edited."""
+    if output is None:
+        output = next(filter(_is_free, (Path("evaluation" + f"-{n}" * (n > 1)) for n in count(1))))
+    single = output.suffix.lower() == ".html"
+    for path in (output, output.with_name(f"{output.stem}-files")) if single else (output,):
+        if not _is_free(path):
+            raise MilesError(f"{path} exists already; choose another name with -o")
+    return (output, f"{output.stem}-files/") if single else (output / "report.html", "")
+
+
+def _command(named: list[str], args: argparse.Namespace) -> str:
+    """The command that gives the same results."""
+    words = ["miles", "evaluate", *named]
+    for option in (*_PLAIN_OPTIONS, "views", "temperatures", "sheet", "track"):
+        if (value := getattr(args, option)) != args.default_of(option):
+            values = (
+                value if isinstance(value, list) else [",".join(map(str, value)) if isinstance(value, tuple) else value]
+            )
+            words += [word for one in values for word in (f"--{option}", str(one))]
+    return shlex.join(words)
