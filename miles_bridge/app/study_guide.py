@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 from miles_bridge.engine.feed import Notice
 from miles_bridge.engine.panel import Blind, Form, FormReply
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.take import read_take
 from miles_bridge.study.questions import QUESTIONS, SCALE
 from miles_bridge.study.records import Scores, SelfRating, Thoughts, ratings_path, write_record
@@ -89,10 +90,27 @@ class SittingGuide(_Asker):
     def take_saved(self, path: Path) -> None:
         if self._slot is None or self._open is not None:
             return
-        if self._slot.place:
+        if path.parent != (folder := self._study.slot_folder(self._slot)):
+            self._fetch(path, folder)
+        elif self._slot.place:
             self._review(self._slot, path)
         else:
             self._offer_warm_up("Ready?", "From here on, you rate each take.", "Warm up again")
+
+    def _fetch(self, stray: Path, folder: Path) -> None:
+        """A take that went to a spare folder would be neither counted nor deleted by a withdrawal."""
+
+        def chosen(reply: FormReply) -> None:
+            if reply.accepted:
+                write_whole(folder / stray.name, stray.read_bytes())
+            stray.unlink(missing_ok=True)
+            if reply.accepted:
+                self.take_saved(folder / stray.name)
+            else:
+                self._host.finish()
+
+        text = f"The study's folder is full or read-only, so the take is at {stray} for now."
+        self._ask(Form("stray", "Please call the researcher", text, (), "", "Try again", "Delete it and stop"), chosen)
 
     def _caption(self, step: str) -> None:
         self._host.show(Blind(f"{self._sitting.participant}, sitting {self._sitting.number}: {step}"))

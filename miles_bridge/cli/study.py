@@ -10,12 +10,13 @@ from pathlib import Path
 import msgspec
 
 from miles_bridge.app.folders import corpus_folder, takes_folder
+from miles_bridge.app.reference import find_reference
 from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.options import add_rig_arguments
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.files import write_whole
-from miles_bridge.partners.registry import check_partner
+from miles_bridge.partners.registry import check_partner, load_partner
 from miles_bridge.study.answers import import_answers, stored_answers
 from miles_bridge.study.charts import charts_html, charts_of
 from miles_bridge.study.config import CONFIG_NAME
@@ -105,6 +106,15 @@ def _charts(args: argparse.Namespace) -> None:
     print(study.root / "charts.html")
 
 
+def _try_partners(study: Study) -> None:
+    """Once the window is blind, a riff would stand in for a partner that cannot start, and be rated as it."""
+    for partner in (*study.design.partners, study.design.warm_up_partner):
+        load_partner(study.partner(partner))
+    for chart, settings in charts_of(study):
+        if settings.solo or settings.artist:
+            find_reference(chart, 0, settings.solo, settings.artist)
+
+
 def _run(args: argparse.Namespace) -> int:
     study = _playable(args.path)
     participant = study.person(args.participant, study.participants, "participant")
@@ -112,6 +122,7 @@ def _run(args: argparse.Namespace) -> int:
         sitting = study.next_sitting(participant)
         if sitting is None:
             raise MilesError(f"{participant} has finished every sitting")
+        _try_partners(study)
 
         from miles_bridge.cli.play import run_guided
 

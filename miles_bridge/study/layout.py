@@ -67,7 +67,7 @@ def _distances(playing: Playing) -> Table:
         "edit_distance",
         "Token edit distance",
         ("By", "Group"),
-        ("Takes", "Player from MILES", "MILES from player"),
+        ("Takes", "Player replies", "MILES replies"),
         [
             ((grouping if index == 0 else "", name), _means(list(sides.values()), 1))
             for grouping, groups in playing.edit_distance.items()

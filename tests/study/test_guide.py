@@ -5,7 +5,7 @@ from miles_bridge.engine.feed import Notice
 from miles_bridge.engine.panel import Blind
 from miles_bridge.engine.settings import Settings
 from miles_bridge.study.records import Consent, read_record
-from tests.study.studies import Session, command, new_study, play_all, report, sit_down
+from tests.study.studies import CONFIG, Session, command, new_study, play_all, report, sit_down
 
 
 @pytest.fixture
@@ -100,6 +100,26 @@ def test_an_answer_that_cannot_be_stored_is_asked_again(study):
     session.reply()
     assert session.form.name == "consent"
     assert any(isinstance(update, Notice) and update.level == "error" for update in session.shown)
+
+
+@pytest.mark.parametrize("kept", [True, False])
+def test_a_take_saved_in_a_spare_folder_does_not_stay_there(study, home, kept):
+    session = warmed_up(study)
+    session.folder = home / "spare"
+    stray = session.play()
+    session.reply(accepted=kept)
+    assert not stray.exists() and session.finished != kept
+    assert bool(study.unrated(study.sittings("P1")[0].slots[0])) == kept
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [('"markov-v1"', '"broken.py:Mine"', "did not load"), ("choruses = 1", 'artist = "Nobody"', "no solo by 'Nobody'")],
+)
+def test_a_partner_that_cannot_start_stops_the_sitting_before_it_begins(tmp_path, capsys, old, new, message):
+    new_study(tmp_path, CONFIG.replace(old, new))
+    (tmp_path / "broken.py").write_text("import missing_module")
+    assert message in command(capsys, "run", tmp_path, "P1", status=1)
 
 
 @pytest.mark.parametrize(("typed", "message"), [("p01", "P1 has finished"), ("Ann", "no participant 'Ann'")])
