@@ -17,6 +17,7 @@ from miles_bridge.ui.scene import Scene
 _BARS_IN_VIEW = 10
 _PLAYHEAD_SHARE = 0.62
 """Far enough right to keep a call in view during its answer, and far enough left to show the plan."""
+_EDGE_SHARE = 0.04
 _MARGIN_PX = 96
 _ZOOM_BEATS = (4, 256)
 
@@ -47,7 +48,7 @@ class PianoRoll(pg.GraphicsView):  # type: ignore[misc]
         if music.recording and music.recording.ended:
             left, right = self.view.viewRange()[0]
             return float(left), float(right)
-        return self._following(_PLAYHEAD_SHARE if music.recording else 0.04)
+        return self._following(_PLAYHEAD_SHARE if music.recording else _EDGE_SHARE)
 
     def _following(self, share: float) -> tuple[float, float]:
         music = self._music
@@ -63,7 +64,7 @@ class PianoRoll(pg.GraphicsView):  # type: ignore[misc]
             self.view.setMouseEnabled(x=finished is not None, y=False)
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if finished else Qt.CursorShape.ArrowCursor)
             if finished:
-                left, right = self._following(_PLAYHEAD_SHARE)
+                left, right = self._following(1 - _EDGE_SHARE)
                 first = min(left, (finished.turns[0].start_beats if finished.turns else 0) - 4)
                 self.view.setLimits(xMin=first, xMax=right, minXRange=_ZOOM_BEATS[0], maxXRange=_ZOOM_BEATS[1])
                 self.view.setXRange(left, right)

@@ -3,9 +3,11 @@
 import os
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 
+from miles_bridge.formats.take import read_take
 from tests.support import MILES
 
 
@@ -25,13 +27,12 @@ class Demo:
 
     def __init__(self, env, *options):
         self._env = env
-        self.process = subprocess.Popen([MILES, "demo", *map(str, options)], env=env, stdout=subprocess.DEVNULL)
+        command = [MILES, "demo", *map(str, options)]
+        self.process = subprocess.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8")
 
     def __enter__(self):
         try:
-            self.window_id = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^MILES$").split()[0]
-            self.xdotool("windowfocus", "--sync", self.window_id)
-            self.window = psutil.Process(int(self.xdotool("getwindowpid", self.window_id)))
+            self.find_window()
         except BaseException:
             self.__exit__()
             raise
@@ -39,7 +40,19 @@ class Demo:
 
     def __exit__(self, *error):
         self.process.terminate()
-        self.process.wait(30)
+        self.process.communicate(timeout=30)
+
+    def find_window(self):
+        self.window_id = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^MILES$").split()[0]
+        self.xdotool("windowfocus", "--sync", self.window_id)
+        self.window = psutil.Process(int(self.xdotool("getwindowpid", self.window_id)))
+
+    def read_until(self, start):
+        """The rest of the next line of output that starts so."""
+        return next(line for line in self.process.stdout if line.startswith(start)).removeprefix(start).strip()
+
+    def next_take(self):
+        return read_take(Path(self.read_until("Saved ")))
 
     def xdotool(self, *words):
         return subprocess.check_output(["xdotool", *words], env=self._env, encoding="utf-8", timeout=60)
