@@ -74,8 +74,8 @@ class SittingGuide(_Asker):
     What comes next is always read from the study's folder, so a sitting resumes wherever it was left.
     """
 
-    def __init__(self, study: Study, sitting: Sitting) -> None:
-        self._study, self._sitting = study, sitting
+    def __init__(self, study: Study, sitting: Sitting, title_of: Callable[[Slot], str]) -> None:
+        self._study, self._sitting, self._title_of = study, sitting, title_of
         self._slot: Slot | None = None
 
     def begin(self, host: Host) -> None:
@@ -161,7 +161,8 @@ class SittingGuide(_Asker):
         self._slot = slot
         changes = self._study.conditions(slot.tune) | {"partner": self._study.partner(slot.partner), "seed": slot.seed}
         self._host.prepare(changes | {"armed": True}, self._study.slot_folder(slot))
-        self._caption(f"take {slot.place} of {len(self._sitting.slots)}" if slot.place else "warm-up")
+        step = f"take {slot.place} of {len(self._sitting.slots)}" if slot.place else "warm-up"
+        self._host.show(Blind(f"{self._title_of(slot)}: {step}"))
 
     def _review(self, slot: Slot, path: Path) -> None:
         def rated(reply: FormReply) -> None:

@@ -18,7 +18,7 @@ from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, load_partner
 from miles_bridge.study.answers import import_answers, stored_answers
-from miles_bridge.study.charts import charts_html, charts_of
+from miles_bridge.study.charts import charts_html, charts_of, titles_of
 from miles_bridge.study.config import CONFIG_NAME
 from miles_bridge.study.creation import EXPERIMENTS, create_study
 from miles_bridge.study.exports import export
@@ -94,9 +94,9 @@ def _playable(path: Path) -> Study:
 
 def _plan(args: argparse.Namespace) -> None:
     study = _playable(args.path)
-    titles = [chart.title for chart, _ in charts_of(study)]
+    title_of = titles_of(study)
     for sitting in (sitting for name in study.participants for sitting in study.sittings(name)):
-        takes = (f"{titles[study.design.all_tunes.index(slot.tune)]} with {slot.partner}" for slot in sitting.slots)
+        takes = (f"{title_of(slot)} with {slot.partner}" for slot in sitting.slots)
         print(f"{sitting.participant}  sitting {sitting.number}  {'; '.join(takes)}")
 
 
@@ -126,7 +126,7 @@ def _run(args: argparse.Namespace) -> int:
 
         from miles_bridge.cli.play import run_guided
 
-        status = run_guided(args, SittingGuide(study, sitting))
+        status = run_guided(args, SittingGuide(study, sitting, titles_of(study)))
     print(f"{participant}  {_progress(study, participant)}")
     return status
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from miles_bridge.engine.settings import WHOLE_CHORUS, Settings
@@ -11,12 +12,19 @@ from miles_bridge.music.chord_grammar import pretty
 from miles_bridge.music.chord_key import key_name
 from miles_bridge.study.folder import Study
 from miles_bridge.study.page import render
+from miles_bridge.study.plan import Slot
 
 
 def charts_of(study: Study) -> list[tuple[Chart, Settings]]:
     """Each tune as it will be played, the warm-up first. A sheet that does not open is an error."""
     played = [Settings().changed(study.conditions(tune)) for tune in study.design.all_tunes]
     return [(load_chart(settings.tune, song=settings.song, key=settings.key), settings) for settings in played]
+
+
+def titles_of(study: Study) -> Callable[[Slot], str]:
+    """Gives the title of a slot's tune."""
+    titles = [chart.title for chart, _ in charts_of(study)]
+    return lambda slot: titles[study.design.all_tunes.index(slot.tune)]
 
 
 def _sheet(chart: Chart, settings: Settings, warm_up: bool) -> dict[str, Any]:

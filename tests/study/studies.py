@@ -12,6 +12,7 @@ from miles_bridge.formats.take import take_bytes
 from miles_bridge.music.keys import key_events
 from miles_bridge.music.take import Take, Tempo, Turn
 from miles_bridge.study.blinding import Blinding
+from miles_bridge.study.charts import titles_of
 from miles_bridge.study.folder import Study
 from tests.support import run_of
 
@@ -91,7 +92,7 @@ class Session:
 
 
 def sit_down(study, participant):
-    return Session(SittingGuide(study, study.next_sitting(participant)))
+    return Session(SittingGuide(study, study.next_sitting(participant), titles_of(study)))
 
 
 def play_all(study, comment="said by {}"):

@@ -26,14 +26,14 @@ def test_a_sitting_runs_from_consent_to_closing_thoughts_and_stays_blind(study, 
     assert isinstance(session.shown[0], Blind) and session.changes is None
     session.reply()
     assert read_record(study.folder_of("P1") / "consent.json", Consent).text == "May we record your notes?"
-    assert session.caption == "P1, sitting 1: warm-up" and session.changes["partner"] == "token-random"
+    assert session.caption.endswith(": warm-up") and session.changes["partner"] == "token-random"
     session.play()
     session.reply(accepted=False)
     assert session.caption.endswith("warm-up")
     session.play(bars=4)
     session.reply()
     for slot in study.sittings("P1")[0].slots:
-        assert session.caption.endswith(f"take {slot.place} of 2") and session.changes["partner"] == slot.partner
+        assert session.caption == f"Tune: take {slot.place} of 2" and session.changes["partner"] == slot.partner
         session.play()
         assert len(session.form.statements) == 4
         session.reply(ratings=(1, 2, 3, 4))
