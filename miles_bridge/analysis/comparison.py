@@ -15,17 +15,34 @@ from miles_bridge.analysis.population import Originals, Shares, difference, repl
 from miles_bridge.music.phrase import Phrase
 
 COLUMNS = (
-    Measure("reply", "Reply", 2, "How often an answer shares a longer figure with its own call than with another of the take. Chance is 0.5."),
-    Measure("difference", "Difference", 2, "Mean of the five distributions' differences from the yardstick. Lower is closer."),
+    Measure(
+        "reply",
+        "Reply",
+        2,
+        "How often an answer shares a longer figure with its own call than with another of the take. Chance is 0.5.",
+    ),
+    Measure(
+        "difference",
+        "Difference",
+        2,
+        "Mean of the five distributions' differences from the yardstick. Lower is closer.",
+    ),
     Measure("chord_tone_share", "Chord tones", 2, "Share of notes that the chord symbol names."),
     Measure("note_count", "Notes", 1, "Notes in an answer."),
     Measure("velocity_deviation", "Dynamics", 1, "Standard deviation of velocity within an answer."),
-    Measure("dries_up", "Dries up", 2, "Share of answers with under three notes, or none started in their second half."),
-    Measure("copied_median", "Copied", 0, "Median of each answer's longest run of notes from the corpus, in any key or rhythm."),
+    Measure(
+        "dries_up", "Dries up", 2, "Share of answers with under three notes, or none started in their second half."
+    ),
+    Measure(
+        "copied_median",
+        "Copied",
+        0,
+        "Median of each answer's longest run of notes from the corpus, in any key or rhythm.",
+    ),
     Measure("copied_longest", "Longest", 0, "The longest such run in any answer."),
     Measure("failed", "Failed", 0, "Turns in which the partner failed. A fallback played, and is in no other figure."),
     Measure("limits_held", "Limits held", 0, "Steps out of the idiom, of 16, at which nothing broke."),
-)  # fmt: skip
+)
 
 
 class Round(NamedTuple):

@@ -40,6 +40,7 @@ class Evaluation:
     calls: str
     """A sentence on where the calls come from."""
     corpus_solos: int
+    credit: str = ""
     yardstick: Shares = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
     readings: dict[str, list[Example]] = field(default_factory=dict)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import fmean, median
 
 from miles_bridge.music.chart import Changes, Key
@@ -110,6 +110,13 @@ def _pulses(notes: Sequence[Note], changes: Changes) -> list[tuple[float, float,
     return pulses
 
 
+def _lateness_beats(pulses: Sequence[tuple[float, float, float]]) -> list[float]:
+    """Of the nearest note to each pulse that has one near it."""
+    near = [(onset, offset) for onset, offset, pulse in pulses if abs(offset) < _ON_THE_PULSE * pulse]
+    by_pulse = groupby(near, key=lambda pair: round(pair[0] - pair[1], 3))
+    return [min((offset for _, offset in rivals), key=abs) for _, rivals in by_pulse]
+
+
 def _swing_ratios(pulses: Sequence[tuple[float, float, float]]) -> list[float]:
     """Long over short, for each beat that holds a note on it and exactly one more, around its middle."""
     onsets = [onset for onset, _, _ in pulses] + [math.inf]
@@ -129,7 +136,7 @@ def features_of(phrase: Phrase, key: Key | None) -> Features:
     gaps_s = [gap * beat_s for gap in gaps_beats(notes)]
     classes = [pitch % 12 for pitch in pitches]
     pulses = _pulses(notes, changes)
-    offsets_ms = [offset * beat_s * 1000 for _, offset, pulse in pulses if abs(offset) < _ON_THE_PULSE * pulse]
+    offsets_ms = [offset * beat_s * 1000 for offset in _lateness_beats(pulses)]
     swing_ratios = _swing_ratios(pulses)
     triad = (0, 3 if key and key.minor else 4, 7)
     return Features(

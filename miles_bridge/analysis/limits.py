@@ -11,7 +11,7 @@ from typing import NamedTuple
 from miles_bridge.analysis.exchanges import Exchange
 from miles_bridge.analysis.features import intervals_of, mean, over_chords
 from miles_bridge.analysis.population import reply_scores
-from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
+from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 
 Distortion = Callable[[Phrase, Random], Sequence[Note]]
@@ -29,12 +29,18 @@ class Strain(NamedTuple):
 
 
 def _clusters(keys: int) -> Distortion:
-    return lambda call, _: [replace(note, pitch=note.pitch - down) for note in call.notes for down in range(keys)]
+    """Each note lies anywhere within its cluster, so the top line blurs as they grow."""
+
+    def thickened(call: Phrase, chance: Random) -> list[Note]:
+        tops = [(note, note.pitch + chance.randrange(keys)) for note in call.notes]
+        return [replace(note, pitch=top - down) for note, top in tops for down in range(keys)]
+
+    return thickened
 
 
 def _atonal(share: float, reach: int) -> Distortion:
     def stray(note: Note, chance: Random) -> Note:
-        return replace(note, pitch=folded(note.pitch + chance.randint(-reach, reach), LOWEST_KEY + 27, HIGHEST_KEY))
+        return replace(note, pitch=note.pitch + chance.randint(-reach, reach))
 
     return lambda call, chance: [stray(note, chance) if chance.random() < share else note for note in call.notes]
 

@@ -23,7 +23,9 @@ from miles_bridge.music.take import Side, Take
 
 MAX_BARS = 4000
 _BARS_IN_A_ROW = 4
-_BASS_CLEF_BELOW = 56
+_BASS_CLEF_BELOW = 58
+_CLEF_LOYALTY = 4
+"""Semitones by which a turn must cross that border before the clef changes."""
 _NOT_XML = re.compile("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]")
 
 _Measures = dict[int, stream.Measure]
@@ -79,7 +81,7 @@ class _Passage:
     def _measures(self, spans: Sequence[Span]) -> _Measures:
         changes, onward = self._take.changes, neighbours(spans)
         measures: _Measures = {}
-        signature = None
+        signature: tuple[int, int] | None = None
         for one, values in zip(self._bars, values_by_bar(spans, self._bars, -self._pickup_beats * BEAT), strict=True):
             downbeat = values[0].start
             measure = measures[downbeat] = stream.Measure(number=len(measures) + (not self._pickup_beats))
@@ -101,13 +103,15 @@ class _Passage:
 
     def _mark_turns(self, measures: _Measures, sides: tuple[Side, ...], names: dict[Side, str]) -> None:
         """Each turn gets its words, and the clef that suits its register."""
-        first, low = measures[min(measures)], None
+        first = measures[min(measures)]
+        low: bool | None = None
         for turn, phrase in (line for line in self._lines if line[0].side in sides):
             measure = measures[steps_of(turn.start_beats)]
             role = "Head" if turn.head else ": ".join(filter(None, (names.get(turn.side), turn.device)))
             if words := ", ".join(filter(None, (role, turn.feel * (turn.start_beats in self._new_feels)))):
                 measure.insert(0, _text(words))
-            if phrase.notes and low != (wanted := median(note.pitch for note in phrase.notes) < _BASS_CLEF_BELOW):
+            border = _BASS_CLEF_BELOW + {None: 0, True: _CLEF_LOYALTY, False: -_CLEF_LOYALTY}[low]
+            if phrase.notes and low != (wanted := median(note.pitch for note in phrase.notes) < border):
                 (first if low is None else measure).clef = clef.BassClef() if wanted else clef.TrebleClef()
                 low = wanted
         if low is None:
@@ -117,7 +121,7 @@ class _Passage:
         if label:
             measure.insert(0, expressions.RehearsalMark(_NOT_XML.sub(" ", label)))
         mark = tempo.MetronomeMark(number=round(self._take.tempos[0].bpm))
-        mark.placement = "above"
+        mark.placement = "above"  # type: ignore[assignment]
         measure.insert(0, mark)
 
     def _mark_rows_and_chords(self, measures: _Measures) -> None:
@@ -137,7 +141,7 @@ class _Passage:
 
 def _text(words: str) -> expressions.TextExpression:
     text = expressions.TextExpression(_NOT_XML.sub(" ", words))
-    text.placement = "above"
+    text.placement = "below"
     return text
 
 

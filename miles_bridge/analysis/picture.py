@@ -45,7 +45,7 @@ def picture_data(take: Take, *, blind: bool = False) -> dict[str, object]:
         "notes": {
             "player": _notes(take.player_notes),
             "miles": _notes(take.miles_notes),
-            **{part: _notes(notes) for part, notes in take.band_notes.items()},
+            **{str(part): _notes(notes) for part, notes in take.band_notes.items()},
         },
     }
 

@@ -47,7 +47,7 @@ def name_of(span: Span, after: Span | None, chord: Chord, signature: int) -> str
     if span.pitch is None:
         return ""
     root = _root_fifths(chord, signature)
-    lowest = root + (-6 if chord.quality.endswith("diminished") else -5)
+    lowest = root + {"half-diminished": -6, "diminished": -9}.get(chord.quality, -5)
     lowest = root - 3 if "#5" in chord.symbol or "aug" in chord.symbol else lowest
     fifths = _nearest(span.pitch, lowest)
     if after and after.pitch is not None and abs(after.pitch - span.pitch) == 1 and span.pitch % 12 not in chord.scale:

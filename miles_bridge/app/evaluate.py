@@ -20,6 +20,8 @@ from miles_bridge.app.evaluate_calls import CALLS_IN_A_TAKE, FOUR, TAKE_BARS, Ca
 from miles_bridge.app.evaluate_pool import Passage, Pool, Trial, engrave, play
 from miles_bridge.engine.settings import Settings
 from miles_bridge.formats.charts import DEFAULT_TUNE, load_chart
+from miles_bridge.formats.corpus import WEIMAR_SOURCE
+from miles_bridge.formats.corpus_download import WEIMAR_NOTICE
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
 from miles_bridge.formats.take import take_bytes
 from miles_bridge.music.chart import Chart
@@ -74,17 +76,18 @@ class _Run:
             origin = f"made by rule over {', '.join(chart.title for chart in charts[:takes])}"
         sentence = f"The {takes * CALLS_IN_A_TAKE} calls are {origin}."
         uses_calls = {"population", "reading", "practice"} & set(plan.views)
-        self.found = Evaluation(plan.partners, plan.command, sentence if uses_calls else "", len(solos))
+        credit = WEIMAR_NOTICE * any(solo.name.startswith(f"{WEIMAR_SOURCE}/") for solo in solos)
+        self.found = Evaluation(plan.partners, plan.command, sentence if uses_calls else "", len(solos), credit)
         self.files: dict[str, bytes] = {}
 
     def _chance(self, purpose: str) -> Random:
         return Random(f"{self._plan.seed} {purpose}")
 
     def _play(self, label: str, trials: Sequence[Trial]) -> dict[str, list[Take]]:
-        """Each partner's take of each trial."""
+        """Each partner's take of each trial. A trial stays in one process, which prepares its reference solo once."""
         jobs = [Trial(calls, replace(settings, partner=p)) for calls, settings in trials for p in self._plan.partners]
         takes: dict[str, list[Take]] = {partner: [] for partner in self._plan.partners}
-        for job, played in zip(jobs, self._pool.map(label, play, jobs), strict=True):
+        for job, played in zip(jobs, self._pool.map(label, play, jobs, together=len(takes)), strict=True):
             partner = job.settings.partner
             takes[partner].append(played.take)
             if played.faults:
@@ -188,7 +191,8 @@ class _Run:
         self.files[f"{folder}/book.musicxml"] = passages_musicxml(BOOK_TITLE, list(zip(numbers, fours, strict=True)))
         engravings = self._pool.map("Binding the book", engrave, [Passage(take) for take in fours])
         pages = [(f"four-{n}", engraved.picture) for n, engraved in zip(numbers, engravings, strict=True)]
-        self.files[f"{folder}/book.html"] = render("book.html", title=BOOK_TITLE, fours=pages).encode()
+        page = render("book.html", title=BOOK_TITLE, fours=pages, credit=self.found.credit)
+        self.files[f"{folder}/book.html"] = page.encode()
 
 
 def _failure(exchange: Exchange) -> str:

@@ -68,9 +68,11 @@ class Pool:
     def __init__(self, executor: Executor | None) -> None:
         self._executor = executor
 
-    def map(self, label: str, work: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:
-        """Results in the order of the jobs, with a progress bar on a terminal."""
-        results = self._executor.map(work, jobs) if self._executor else map(work, jobs)
+    def map(
+        self, label: str, work: Callable[[_Job], _Result], jobs: Sequence[_Job], together: int = 1
+    ) -> list[_Result]:
+        """Results in the order of the jobs, with a progress bar on a terminal. So many jobs go `together` to a process."""
+        results = self._executor.map(work, jobs, chunksize=together) if self._executor else map(work, jobs)
         return list(tqdm(results, desc=label, total=len(jobs), unit="take", disable=None))
 
 
