@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Sequence
@@ -52,13 +53,10 @@ def run(args: argparse.Namespace) -> None:
         text = json.dumps(_as_json(_reading(args.sheet, args)))
     else:
         text = _page(_reading(args.sheet, args))
-    print(_printable(text))
-
-
-def _printable(text: str) -> str:
-    """A Windows pipe cannot carry every character."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return text.encode(encoding, "replace").decode(encoding)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe's own encoding cannot carry every title.
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(text)
 
 
 def _as_json(reading: Reading) -> dict[str, object]:

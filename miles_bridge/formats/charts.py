@@ -28,6 +28,7 @@ SUFFIXES = (".musicxml", ".xml", ".mxl", ".txt", ".html", ".htm")
 """For file dialogs. A file's content decides how it is read."""
 
 _LINK = re.compile(r"irealb(?:ook)?://", re.IGNORECASE)
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _OTHER_PROGRAMS = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".pdf", ".mid", ".midi", ".png", ".jpg")
 _WORD_PROCESSORS = (".rtf", ".doc", ".docx", ".odt", ".pages")
 _TEMPOS_BPM = (20, 999)
@@ -128,7 +129,7 @@ def _naming(source: str) -> Iterator[None]:
 
 def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
     """One line, without the control characters that could drive a terminal."""
-    return "".join(filter(str.isprintable, unicodedata.normalize("NFC", " ".join(text.split())[:limit])))
+    return _CONTROLS.sub("", unicodedata.normalize("NFC", " ".join(text.split())[:limit]))
 
 
 def _is_link(source: str) -> bool:

@@ -27,7 +27,8 @@ from miles_bridge.music.form_style import names_a_style
 from miles_bridge.music.transpose import moved_chord
 
 MAX_PARTS = 64
-MAX_EVENTS = 50_000
+MAX_NOTES = 50_000
+MAX_SYMBOLS = 8_000
 
 _UNTITLED = ("", "title", "untitled", "untitled score", "music21 fragment")
 _TOLERANCE_BEATS = 0.05
@@ -43,12 +44,8 @@ class _Found(NamedTuple):
 
 def read_musicxml(data: bytes) -> Sheet:
     root = score_tree(data)
-    elements = root.findall("part")
-    if len(elements) > MAX_PARTS or any(len(element) > MAX_BARS for element in elements):
-        raise MilesError(f"it is over the limit of {MAX_PARTS} parts or {MAX_BARS} bars")
-    if sum(len(measure) for e in elements for measure in e) + len(root.findall(".//degree")) > MAX_EVENTS:
-        raise MilesError(f"it is over the limit of {MAX_EVENTS} notes and signs")
-    parts = [part for element in elements if (part := read_part(element))]
+    _check_size(root)
+    parts = [part for element in root.iterfind("part") if (part := read_part(element))]
     sheet = _heading(root)
     if not parts:
         return sheet
@@ -63,6 +60,18 @@ def read_musicxml(data: bytes) -> Sheet:
         bar.notes = [note.spanning(note.onset_beats * stretch, note.end_beats * stretch) for note in measure.notes]
         bar.tied_in = measure.tied_in
     return sheet
+
+
+def _check_size(root: Element) -> None:
+    tags = Counter(element.tag for element in root.iter())
+    for what, count, limit in (
+        ("parts", tags["part"], MAX_PARTS),
+        ("bars", max(map(len, root.iterfind("part")), default=0), MAX_BARS),
+        ("notes and signs", sum(map(len, root.iterfind("part/measure"))), MAX_NOTES),
+        ("chords, meters and keys", sum(tags[tag] for tag in ("harmony", "degree", "time", "key")), MAX_SYMBOLS),
+    ):
+        if count > limit:
+            raise MilesError(f"it has more than {limit} {what}, which is the limit")
 
 
 def _heading(root: Element) -> Sheet:

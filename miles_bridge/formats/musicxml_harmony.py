@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from xml.etree.ElementTree import Element, SubElement
+from functools import lru_cache
+from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
 
-from music21.harmony import ChordStepModification
+from music21.harmony import ChordStepModification, ChordSymbol
 from music21.musicxml.xmlToM21 import MeasureParser
 from music21.pitch import Pitch
 
@@ -118,12 +119,17 @@ def _parts(harmony: Element, kind: Element) -> tuple[str, str, str, list[ChordSt
     for degree in harmony.iterfind("degree"):
         rest.append(only(degree, "degree-value", "degree-alter", "degree-type"))
     try:
-        pitched, quality = _PARSER.xmlToChordSymbol(notes), _PARSER.xmlToChordSymbol(rest)
+        pitched, quality = _symbol(tostring(notes)), _symbol(tostring(rest))
         root = _name(pitched.root()) if notes.find("root") is not None else ""
         bass = _name(pitched.bass()) if notes.find("bass") is not None else ""
-    except FAULTS as error:
+    except (ParseError, *FAULTS) as error:
         raise MilesError(f"unknown chord root, bass or degree: {error!s:.100}") from error
     return root, bass, quality.chordKind, quality.chordStepModifications
+
+
+@lru_cache(maxsize=512)
+def _symbol(markup: bytes) -> ChordSymbol:
+    return _PARSER.xmlToChordSymbol(fromstring(markup))
 
 
 def _name(pitch: Pitch | None) -> str:

@@ -72,7 +72,8 @@ def _direction(placed: Placed, measure: Measure, bar: WrittenBar, after: Written
     names_a_sign = re.search(r"\b(?:to|al)\b|d\. ?[cs]", words, re.IGNORECASE)
     for mark in direction.iterfind("direction-type/*"):
         name = (mark.text or "").strip() if mark.tag == "symbol" else mark.tag
-        if name == "rehearsal":
+        boxed = name == "words" and mark.get("enclosure", "none") != "none" and re.fullmatch(r"[A-Z]\d?", words)
+        if name == "rehearsal" or boxed:
             text = " ".join((mark.text or "")[:MAX_WORDS_LENGTH].split())
             bar.section = bar.section or text
             bar.coda |= text.lower() == "coda"

@@ -86,7 +86,7 @@ class _BarParser(MeasureParser):
         self._with_length = 0
 
     def read(self) -> Measure:
-        self.parse()
+        self.parse()  # type: ignore[no-untyped-call]
         measure, element = self._measure, self._measure.element
         if (interval := self.transposition) is not None:
             fifths = 7 * interval.semitones - 12 * interval.generic.staffDistance
@@ -135,7 +135,7 @@ class _BarParser(MeasureParser):
 
     def xmlBarline(self, mxBarline: Element) -> None:
         parse = self.xmlToBarline if mxBarline.find("repeat") is None else self.xmlToRepeat
-        self._measure.barlines.append((parse(mxBarline), mxBarline))
+        self._measure.barlines.append((parse(mxBarline), mxBarline))  # type: ignore[no-untyped-call]
 
     def handleTimeSignature(self, mxTime: Element) -> None:
         if isinstance(time := self.xmlToTimeSignature(mxTime), meter.TimeSignature):
@@ -144,8 +144,8 @@ class _BarParser(MeasureParser):
     def handleKeySignature(self, mxKey: Element) -> None:
         signature = self.xmlToKeySignature(mxKey)
         named = signature if isinstance(signature, key.Key) else signature.asKey("major")
-        minor = (named.pitchFromDegree(3).pitchClass - named.tonic.pitchClass) % 12 == 3  # type: ignore[union-attr]
-        mode = named.mode if named is signature else ""
+        minor = (named.pitchFromDegree(3).pitchClass - named.tonic.pitchClass) % 12 == 3
+        mode = signature.mode if isinstance(signature, key.Key) else ""
         self._set(fifths=signature.sharps, written_key=Key(named.tonic.pitchClass, minor), mode=mode)
 
     def handleMeasureStyle(self, mxMeasureStyle: Element) -> None:

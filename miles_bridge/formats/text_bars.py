@@ -10,6 +10,7 @@ from miles_bridge.music.chord import NO_CHORD, Chord
 from miles_bridge.music.chord_grammar import parse_chord, plain_signs
 from miles_bridge.music.form_marks import Sheet, WrittenBar, cell_beats, checked_meter, ending_numbers
 
+MAX_BAR_LENGTH = 400
 BARLINE = re.compile(r"((?:: ?)?[|│¦｜‖]+\]?(?: ?:(?! ?[|│¦｜‖]))?|𝄆|𝄇)")
 
 _LABEL = re.compile(
@@ -109,6 +110,8 @@ class BarLines:
         self.coming.opens |= barline.endswith((":", "𝄆"))
 
     def _read_bar(self, text: str, is_inner: bool) -> None:
+        if len(text) > MAX_BAR_LENGTH:
+            raise MilesError(f"it is over the limit of {MAX_BAR_LENGTH} characters")
         bar = self.coming
         directions = [
             (match[match.lastgroup or 0], not _MARK.sub("", text[: match.start()]).strip())

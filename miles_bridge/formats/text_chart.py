@@ -11,8 +11,7 @@ from miles_bridge.music.chord_key import parse_key
 from miles_bridge.music.form_marks import Sheet, WrittenBar, checked_meter
 from miles_bridge.music.form_style import is_only_style, names_a_style
 
-MAX_LINES = 10_000
-MAX_LINE_LENGTH = 20_000
+MAX_TEXT_LENGTH = 100_000
 
 _FIELD = re.compile(
     r"(title|song|tune|composer|by|tempo|bpm|meter|metre|time(?: signature)?|feel|style|groove|key)\s*[:=]\s*(.*)",
@@ -31,14 +30,13 @@ _SECTION = re.compile(
 
 
 def read_text_chart(text: str) -> Sheet:
-    lines = text.splitlines()
-    if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_LENGTH for line in lines):
-        raise MilesError(f"a typed chart may have {MAX_LINES} lines of {MAX_LINE_LENGTH} characters at most")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise MilesError(f"it has no iReal Pro link, and is over a typed chart's limit of {MAX_TEXT_LENGTH} characters")
     if not BARLINE.search(text):
         raise MilesError("it has no chords between bar lines, as in '| Dm7 G7 | Cmaj7 |', and no iReal Pro link")
     sheet = Sheet()
     bars = BarLines(sheet)
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.splitlines(), 1):
         try:
             _read_line(sheet, bars, " ".join(line.replace("\ufeff", "").replace("\u200b", "").split()))
         except MilesError as error:

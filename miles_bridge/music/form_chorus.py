@@ -14,7 +14,7 @@ SHORTEST_CHORUS = 12
 LONG_CHORUS = 24
 
 _INTRO = r"(?:\w+ )?intro(?:duction)?(?: .*)?"
-_OUT = r"outro|ending|tag(?: ending)?|out[- ]?coda|coda \(?last (?:time|x).*"
+_OUT = r"outro|ending|tag(?: ending)?|out[- ]?coda"
 _VAMP = r".*\b(?:fade|vamp|open)\b.*"
 _SOLOS = (
     r"(?:open (?:for )?)?solos(?: x\d+)?|solo (?:changes|form|section|chorus)|(?:changes|chords) for solos|blowing.*"
@@ -30,8 +30,8 @@ def chorus_order(sheet: Sheet, form: Form) -> list[int]:
             if words.lower().lstrip("(").startswith(("solos ", "solo on", "solo over")) and not bar.is_marked(_SOLOS):
                 sheet.guess(bar, f"MILES does not read the words {words!r}; --bars picks another loop")
     solos = next((i for i, bar in enumerate(bars) if bar.is_marked(_SOLOS)), 0)
-    if solos > 1:
-        return _solo_section(sheet, form, solos)
+    if solos > 1 and (section := _solo_section(sheet, form, solos)):
+        return section
     order = _without_way_out(sheet, form)
     intro = _intro_length(bars)
     order = [i for i in order if i >= intro] or order
@@ -62,6 +62,10 @@ def _solo_section(sheet: Sheet, form: Form, first: int) -> list[int]:
         if bar.jump and not (bar.jump.to_segno and any(earlier.segno for earlier in section[:index])):
             section = [*section[:index], replace(bar, jump=None)]
             break
+    starts_a_section = bars[first].opens or bars[first].section or bars[first - 1].ends_section
+    if not any(bar.chords for bar in section) or not (starts_a_section or len(section) >= 8):
+        sheet.guess(bars[first], "no solo changes follow the word that names them, so it is passed over")
+        return []
     sheet.guess(bars[first], f"the solos start here, so the loop is bars {section[0].number}-{section[-1].number}")
     part = Sheet(bars=section)
     return [first + index for index in _once(part, _without_way_out(part, unroll(part)))]
@@ -169,6 +173,8 @@ def _without_padded_pickup(sheet: Sheet, order: list[int]) -> list[int]:
     silent = all(change.chord.root is None for change in bar.chords)
     entry_beats = bar.notes[0].onset_beats if bar.notes else 0
     fits = len(rest) % 4 == 0
+    if bar.number == 0 and second.number == 1 and (entry_beats or silent):
+        return rest
     if silent:
         is_pickup = (marked and (entry_beats or fits)) or (entry_beats and len(order) % 4) or (fits and not bar.chords)
     else:

@@ -14,10 +14,12 @@ MAX_BARS = 2000
 MAX_CHORDS_IN_BAR = 32
 MAX_WORDS_LENGTH = 200
 
-_JUMP = re.compile(r"\b(?:d\.? ?([cs])\b|da (c)apo|dal (s)egno)")
-_TO_CODA = re.compile(r"^\W*(?:(?:last (?:time|x),? )?(?:to|al) (?:the )?(?:coda|𝄌|⊕))")
+# The last of each are what the signs look like when typed in a music font.
+_CODA_SIGNS = ("𝄌", "⊕", "\ue048", "ø", "þ")
+_SEGNO_SIGNS = ("segno", "𝄋", "\ue047", "$")
+_JUMP = re.compile(r"(?:^\W*|\b(?:solos?|time|x|then|and|cue)\W+)(?:d(?:\. ?)?([cs])\b|da (c)apo|dal (s)egno)")
+_TO_CODA = re.compile(r"^\W*(?:(?:last (?:time|x),? )?(?:to|al) (?:the )?(?:coda|[𝄌⊕øþ\ue048]))")
 _TIMES = re.compile(r"^\W*(?:(?:play|repeat) )?(?:[x×] ?(\d{1,4})|(\d{1,4}) ?(?:[x×]'?s?|times))(?:\W*$| \()")
-_SECTION = re.compile(r"\W*(intro(?:duction)?|outro|ending|tag|(?:open (?:for )?)?solos|solo (?:changes|form))\W*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +77,15 @@ class WrittenBar:
     def ends_section(self) -> bool:
         return self.double or self.final or self.closes
 
-    def read_words(self, text: str) -> bool:
-        """Take in text that stands on the bar, and say whether it was a direction about the form."""
+    def read_words(self, text: str) -> None:
+        """Take in text that stands on the bar: a direction about the form, or other words."""
         text = " ".join(text[:MAX_WORDS_LENGTH].split())
         words = text.lower()
         if jump := _JUMP.search(words):
             ending = re.search(r"al (\d)(?:st|nd|rd|th)", words)
             self.jump = Jump(
                 to_segno="s" in jump.groups(),
-                until="coda" if re.search("coda|𝄌|⊕", words) else "fine" if "fine" in words else "",
+                until="coda" if re.search("coda|[𝄌⊕øþ\ue048]", words) else "fine" if "fine" in words else "",
                 ending=int(ending[1]) if ending else 0,
                 with_repeats=re.search(r"\b(?:with|con|w/) ?rep", words) is not None,
                 last_time=re.search("after (?:the |last )?solo|last (?:time|x)|on cue", words) is not None,
@@ -92,16 +94,14 @@ class WrittenBar:
             self.to_coda = True
         elif words.strip("().: ") == "fine":
             self.fine = True
-        elif words.strip("().: 𝄌⊕\ue048") == "coda" or words in ("𝄌", "⊕", "\ue048"):
+        elif words.strip("().: 𝄌⊕\ue048") == "coda" or words in _CODA_SIGNS:
             self.coda = True
-        elif words in ("segno", "𝄋", "\ue047"):
+        elif words in _SEGNO_SIGNS:
             self.segno = True
         elif times := _TIMES.search(words):
             self.times = self.times or int(times[1] or times[2])
-        else:
-            self.words += [text] if text else []
-            return _SECTION.fullmatch(words) is not None
-        return True
+        elif text:
+            self.words.append(text)
 
     def is_marked(self, pattern: str) -> bool:
         """Whether the rehearsal mark or some words here are just `pattern`, whatever their case and punctuation."""

@@ -121,7 +121,7 @@ def _with_endings(sheet: Sheet, start: int, fork: int) -> Repeat:
         passes.append(None)
     elif bars[final.last].closes and len(final.numbers) == 1 and not bars[final.first].opens:
         sheet.guess(bars[final.last], "the repeat sign in the last ending is not taken")
-    for ending in dict.fromkeys(passes[:-1]):
-        if ending and not bars[ending.last].closes:
+    for ending in dict.fromkeys(filter(None, passes[:-1])):
+        if not bars[ending.last].closes:
             sheet.guess(bars[ending.last], "this ending has no repeat sign, but is repeated as if it had")
     return Repeat(min(start, fork), final.last, passes, endings)

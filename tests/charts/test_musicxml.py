@@ -153,6 +153,13 @@ def test_a_pickup_padded_with_rests_is_left_out(xml, chord):
     assert chart.guesses == ("Bar 1: this is read as a pickup, and left out of the chorus.",)
 
 
+def test_a_bar_numbered_0_is_a_pickup(saved):
+    text = score(part(harmony("G") + rest(1) + note("G4", 3), bar("C"), harmony("F") + note("A4")))
+    for number in (1, 2, 3):
+        text = text.replace(f'number="{number}"', f'number="{number - 1}"')
+    assert roots(load_chart(saved(text, "a.xml"))) == "C F"
+
+
 def test_a_first_bar_that_only_starts_with_a_rest_stays(xml):
     assert roots(xml(harmony("C") + rest(2) + note("G4", 2), note("C5"), bar("E"), bar("F"))) == "C C E F"
 
@@ -177,6 +184,11 @@ def test_a_bar_split_by_a_repeat_sign_is_one_bar(xml):
         ([bar("C", OPEN) + CLOSE.replace("/>", ' times="3"/>'), bar("D")], "C C C D"),
         ([bar("C") + OPEN.replace("left", "right"), bar("D"), bar("E", CLOSE.replace("right", "left"))], "C D D E"),
         ([bar("G", mark("Intro")) + DOUBLE, bar("C", mark("A")) + DOUBLE, bar("D", mark("Coda"))], "C"),
+        (
+            [bar("G"), bar("C", words("$"), words("To Ø")), bar("D", words("D.S. al Ø")), bar("E", words("Ø"))],
+            "G C D C E",
+        ),
+        ([bar("G", words("Intro")), bar("C", direction('<words enclosure="square">A</words>')), bar("D")], "C D"),
         ([bar("C"), bar("F") + FINAL, rest(), rest()], "C F"),
         ([bar("C"), bar("F"), bar("G"), *[rest()] * 29], "C F G G"),
         ([bar("D"), *[rest()] * 7, bar("E"), *[rest()] * 7], " ".join("D" * 8 + "E" * 8)),

@@ -114,7 +114,7 @@ def test_json_with_the_melody(saved):
 def test_lists():
     link = ireal_link(ireal_song("[C   Z", "Um ♭"), ireal_song("[D   Z", "Dois"))
     assert miles("sheet", link, "--list").stdout == "Um ♭\nDois\n"
-    assert miles("sheet", link, "--list", PYTHONIOENCODING="ascii").stdout == "Um ?\nDois\n"
+    assert miles("sheet", link, "--list", PYTHONIOENCODING="ascii").stdout == "Um ♭\nDois\n"
     assert [line.split()[0] for line in miles("tunes").stdout.splitlines()] == list(bundled_tunes())
 
 
