@@ -41,3 +41,8 @@ def needs(*programs):
     missing = [program for program in programs if not shutil.which(program)]
     if missing:
         pytest.skip(f"not installed: {', '.join(missing)}")
+
+
+def plug_in(name):
+    """The `--partner` value for a class in tests/rig/partners.py."""
+    return f"{Path(__file__).parent / 'rig' / 'partners.py'}:{name}"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from miles_bridge.analysis.measures import MOST_IN_FULL
 from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.errors import MilesError
@@ -37,33 +38,39 @@ class Export:
     miles_tracks: Sequence[str] = ()
 
 
-def read_takes(paths: Sequence[Path], export: Export | None, warn: Warn) -> list[tuple[str, Take]]:
-    """(name, take) for each file, and each MIDI file in a folder. One in a folder that cannot be read is left out."""
+def read_takes(paths: Sequence[Path], export: Export | None, warn: Warn, to_hear: bool) -> list[tuple[str, Take]]:
+    """(name, take) for each file, and each MIDI file in a folder. One in a folder that cannot be read is left out.
+
+    The band is most of a file, so it is read only for a few takes that are `to_hear`.
+    """
+    files = [path for given in paths for path in (_in_folder(given) if given.is_dir() else [given])]
     found: dict[Path, tuple[Path, Take]] = {}
-    for given in paths:
-        listed = given.is_dir()
-        files = [p for p in sorted(given.glob("[!.]*")) if p.suffix.lower() in MIDI_SUFFIXES] if listed else [given]
-        if not files:
-            raise MilesError(f"{given} holds no takes")
-        for path in files:
-            try:
-                found[path.resolve()] = path, _read(path, export, warn)
-            except MilesError as error:
-                if not listed:
-                    raise
-                warn(f"left out: {error}")
+    for path in files:
+        try:
+            found[path.resolve()] = path, _read(path, export, warn, to_hear and len(files) <= MOST_IN_FULL)
+        except MilesError as error:
+            if path in paths:
+                raise
+            warn(f"left out: {error}")
     if not found:
         raise MilesError(f"none of the MIDI files in {', '.join(map(str, paths))} can be analysed")
     uses = Counter(path.name for path, _ in found.values())
     return [(_as_text(path.name if uses[path.name] == 1 else str(path)), take) for path, take in found.values()]
 
 
+def _in_folder(folder: Path) -> list[Path]:
+    files = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in MIDI_SUFFIXES and path.is_file()]
+    if not files:
+        raise MilesError(f"{folder} holds no takes")
+    return files
+
+
 def _as_text(name: str) -> str:
     return name.encode("utf-8", "replace").decode()
 
 
-def _read(path: Path, export: Export | None, warn: Warn) -> Take:
-    song = read_midi(path)
+def _read(path: Path, export: Export | None, warn: Warn, band: bool) -> Take:
+    song = read_midi(path, band=band)
     if song.private:
         return take_of(song, str(path))
     if export is None:

@@ -16,7 +16,8 @@ from miles_bridge.engine.feed import Notice, TakeEvent
 from miles_bridge.engine.panel import TakeEntry, Takes
 from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.take import read_take, take_bytes, turn_label
+from miles_bridge.formats.midi import read_midi
+from miles_bridge.formats.take import take_bytes, take_of, turn_label
 from miles_bridge.music.take import Take
 
 LISTED_TAKES = 50
@@ -32,8 +33,9 @@ class Archive:
         self._folders: list[Path] = []
         self._unsaved: list[tuple[Take, Path, journal.Journal | None]] = []
 
-    def begin(self, folder: Path) -> None:
-        self._journal, self._events, self._folders = None, [], [folder, *spare_folders()]
+    def begin(self, folder: Path, private: bool = False) -> None:
+        """A `private` take's journal stays in its folder, where a study's withdrawal will find it."""
+        self._journal, self._events, self._folders = None, [], [folder, *([] if private else spare_folders())]
 
     def note(self, events: Sequence[TakeEvent]) -> None:
         """Add to the journal, moving it whole to the next folder if this one fails."""
@@ -135,7 +137,7 @@ def listing(folder: Path) -> tuple[Takes, Notice]:
 
 @lru_cache(maxsize=2 * LISTED_TAKES)
 def _entry(path: Path, modified_ns: int) -> TakeEntry:
-    take = read_take(path)
+    take = take_of(read_midi(path, band=False), str(path))
     labels = tuple(turn_label(take.chart, turn) for turn in take.turns)
     return TakeEntry(
         str(path), take.chart.title, take.started, take.partner, take.seconds_at(take.turns[-1].end_beats), labels

@@ -46,18 +46,22 @@ def stay_awake() -> None:
         appnope.nope()
 
 
-def _run(module: str, end: socket.socket, niceness: int) -> None:
-    # A terminal signals the whole group. The parent answers, and ends its children in order.
+def attach_to_parent() -> None:
+    """Leave a terminal's signals, which reach the whole group, to the parent; and exit soon after it does."""
     for name in ("SIGINT", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGTSTP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _run(module: str, end: socket.socket, niceness: int) -> None:
+    attach_to_parent()
     if sys.platform != "win32" and niceness:
         os.nice(niceness)
     if sys.platform == "linux":
         with contextlib.suppress(OSError), open("/proc/self/comm", "w", encoding="ascii") as name_file:  # noqa: PTH123
             name_file.write(f"miles-{module}"[:15])
     stay_awake()
-    threading.Thread(target=_follow_parent, daemon=True).start()
     import_module(f"miles_bridge.app.{module}").main(Channel(end))
     sys.stdout.flush()
     # Native MIDI and Qt libraries can hang or crash while Python tears down.

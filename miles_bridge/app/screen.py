@@ -32,11 +32,16 @@ class Screen:
 
     @property
     def channel(self) -> Channel | None:
-        return self._window and self._window.channel
+        return self._window.channel if self._window else None
 
     @property
     def headless(self) -> bool:
         return self.channel is None
+
+    @property
+    def visible(self) -> bool:
+        """False while the window is still opening."""
+        return self._window is None or self._window.shown or self.headless
 
     @property
     def closed(self) -> bool:

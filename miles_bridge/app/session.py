@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from miles_bridge.app.archive import Archive, listing
+from miles_bridge.app.channel import Channel
 from miles_bridge.app.child import Child, stay_awake
 from miles_bridge.app.desk import Desk
 from miles_bridge.app.errands import Errands, Mailbox
@@ -22,7 +23,7 @@ from miles_bridge.app.partner import PartnerProcess
 from miles_bridge.app.programme import Programme
 from miles_bridge.app.screen import Screen
 from miles_bridge.engine.asks import PartnerOrder, Reply
-from miles_bridge.engine.bridge import Order, Rerun
+from miles_bridge.engine.bridge import Order, Release, Rerun
 from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent, Turns
 from miles_bridge.engine.panel import Act, Blind, Command, Configure, Form, FormReply, PlayDemo, Ports
 from miles_bridge.engine.recording import Recording
@@ -61,7 +62,8 @@ class Session:
         self._guide = plan.guide
         self._recording: Recording | None = None
         self._take_folder = plan.takes
-        self._up = self._ready = self._done = False
+        self._left_sounding: tuple[int, ...] = ()
+        self._up = self._ready = self._begun = self._done = False
 
     def run(self) -> None:
         """Play until the user or the tune ends it. Raises MilesError if MILES cannot start."""
@@ -75,6 +77,7 @@ class Session:
             self._desk = Desk(programme, self._plan.mode, self._mailbox, self._screen, self._order)
             needs_midi = self._plan.mode != "demo" and not self._screen.wants_window
             self._set_up((*self._plan.required, *["midi"] * needs_midi))
+            self._screen.open_window()
             while not self._done:
                 self._wait()
                 self._serve()
@@ -102,7 +105,8 @@ class Session:
 
     def _wait(self) -> None:
         channels = [c for c in (self._timing.channel, self._partner.channel, self._screen.channel) if c is not None]
-        select.select([self._mailbox, *channels], [c for c in channels if c.backlog_bytes], [], _TICK_S)
+        readers: list[Mailbox | Channel] = [self._mailbox, *channels]
+        select.select(readers, [c for c in channels if c.backlog_bytes], [], _TICK_S)
 
     def _serve(self) -> None:
         try:
@@ -114,7 +118,9 @@ class Session:
             self._from_user(command)
         self._mailbox.deliver()
         self._desk.tick(self._disk)
-        if self._ready:
+        if self._ready and not self._begun and self._screen.visible:
+            self._begin()
+        if self._begun:
             self._screen.tick(self._recording)
         if self._screen.closed or (self._plan.guide is not None and self._screen.headless and self._ready):
             self.finish()
@@ -139,7 +145,7 @@ class Session:
         if isinstance(event, Began):
             self._recording, self._take_folder = Recording(event), self._folder
             if not event.replay:
-                self._disk.run(partial(self._archive.begin, self._folder))
+                self._disk.run(partial(self._archive.begin, self._folder, private=self._plan.guide is not None))
         if self._recording is None:
             return
         self._recording.apply(event)
@@ -206,10 +212,9 @@ class Session:
 
     def _timing_up(self) -> None:
         if self._up:
-            self._order(Act("panic"))
+            self._order(Release(self._left_sounding))
             return
         self._up = True
-        self._screen.open_window()
         self._screen.show(*self._plan.notices)
         self._desk.introduce()
         self._disk.run(partial(self._archive.recover, self._folder), lambda _: self._list_takes())
@@ -217,10 +222,14 @@ class Session:
     def _become_ready(self) -> None:
         self._ready = True
         plan, settings, screen = self._plan, self._desk.settings, self._screen
-        ports = screen.latest(Ports) or Ports()
-        where = f" on {ports.own_in} and {ports.own_out}" if plan.mode != "demo" and screen.latest(Ports) else ""
+        ports = screen.latest(Ports)
+        where = f" on {ports.own_in} and {ports.own_out}" if ports and plan.mode != "demo" else ""
         what = plan.rerun.take.chart.title if plan.rerun else f"{self._desk.chart.title} with {settings.partner}"
         screen.say("MILES is ready" + where + ("." if plan.guide else f": {what}."))
+
+    def _begin(self) -> None:
+        self._begun = True
+        plan, settings, screen = self._plan, self._desk.settings, self._screen
         if plan.guide is not None:
             plan.guide.begin(self)
         elif plan.rerun is not None:
@@ -240,6 +249,7 @@ class Session:
         if not self._up:
             raise MilesError(f"the timing process stopped while starting (status {status})")
         if self._recording is not None:
+            self._left_sounding = tuple({note.pitch for note in self._recording.sounded["miles"][-4:]})
             self._from_timing([Ended(self._recording.reached_beats), Status()])
         if status:
             text = "The timing process stopped and was restarted. The take is kept; check the DAW's connections."

@@ -66,13 +66,13 @@ class WindowProcess:
 
     def __init__(self) -> None:
         self._child: Child | None = Child("window", niceness=5)
-        self._shown = False
+        self.shown = False
         self._reopenings = 0
         self.closed_by_user = False
 
     @property
     def channel(self) -> Channel | None:
-        return self._child and self._child.channel
+        return self._child.channel if self._child else None
 
     def show(self, *updates: Update) -> None:
         if self._child is not None:
@@ -81,7 +81,7 @@ class WindowProcess:
     def commands(self) -> list[Command]:
         """Raises EOFError if the window has gone; then call `lost`."""
         messages = self._child.channel.receive() if self._child else []
-        self._shown |= any(isinstance(message, _Shown) for message in messages)
+        self.shown |= any(isinstance(message, _Shown) for message in messages)
         return [message for message in messages if not isinstance(message, _Shown)]
 
     def lost(self) -> Notice | None:
@@ -90,16 +90,16 @@ class WindowProcess:
         self.closed_by_user, self._child = self._child.end(0.2) == 0, None
         if self.closed_by_user:
             return None
-        if not self._shown:
+        if not self.shown:
             return Notice("window", _CANNOT_OPEN)
         if self._reopenings == _MAX_REOPENINGS:
             return Notice("window", "The window keeps stopping, so MILES runs on without it.")
-        self._child, self._shown, self._reopenings = Child("window", niceness=5), False, self._reopenings + 1
+        self._child, self.shown, self._reopenings = Child("window", niceness=5), False, self._reopenings + 1
         return Notice("window", "The window stopped and was opened again. The music was not affected.", "info")
 
     def end(self) -> None:
         if self._child is not None:
-            self._child.end(0.2 if self._shown else 0.0)
+            self._child.end(0.2 if self.shown else 0.0)
 
 
 def retold(recording: Recording) -> Iterator[Update]:

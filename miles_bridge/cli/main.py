@@ -6,6 +6,7 @@ Each module has `configure(parser)`, which adds its arguments, and `run(args)`, 
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -55,6 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are small: more BLAS threads only take a core from the timing process.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     name = words.pop(0) if words and words[0] in COMMANDS else "play"
     try:
         command = import_module(f"miles_bridge.cli.{name}")

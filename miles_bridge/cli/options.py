@@ -97,12 +97,17 @@ def add_count_in_argument(parser: argparse.ArgumentParser) -> None:
     add("--count-in", "count_in_bars", "default: 2 when you press Start, else none", metavar="BARS", type=int)
 
 
+def add_sync_argument(parser: argparse.ArgumentParser) -> None:
+    add = _adder(parser, "sync")
+    add("--sync", "sync", "what to follow (default: auto)", choices=("auto", "link", "midi-clock", "internal"))
+
+
 def add_rig_arguments(parser: argparse.ArgumentParser) -> None:
     """Ports, sync and latency."""
     add_port_arguments(parser)
+    add_sync_argument(parser)
     add_count_in_argument(parser)
-    add = _adder(parser, "sync")
-    add("--sync", "sync", "what to follow (default: auto)", choices=("auto", "link", "midi-clock", "internal"))
+    add = _adder(parser, "fitting the DAW")
     add("--quantum", "quantum_beats", "the DAW's bar in quarter notes, if not the chart's", metavar="BEATS", type=float)
     add("--form-start", "form_start_bar", "the project's bar on which the form begins", metavar="BAR", type=int)
     add("--start-on-note", "start_on_note", "the first note that you play is bar 1", action="store_true")

@@ -18,7 +18,7 @@ from miles_bridge.errors import MilesError
 from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, SUSTAIN
 
 Role = Literal["in"] | Outlet
-_ROLES: tuple[Role, ...] = ("in", "out", "band")
+ROLES: tuple[Role, ...] = ("in", "out", "band")
 _DRIFT = 1e-4
 _LOST_TRACK_S = 0.05
 _BATCH_MESSAGES = 256
@@ -38,7 +38,7 @@ class Reader:
         self._emptied_s = perf_counter()
 
     def poll(self) -> list[Stamped]:
-        batch = []
+        batch: list[Stamped] = []
         while len(batch) < _BATCH_MESSAGES and (entry := self.client.get_message()):
             self._elapsed_s += entry[1]
             self._offset_s += entry[1] * _DRIFT
@@ -80,7 +80,7 @@ class MidiPorts:
     def __init__(self, system: MidiSystem, virtual: bool, notify: Callable[[Notice], None]) -> None:
         self._system, self._notify = system, notify
         self._loopbacks = virtual and not system.has_virtual_ports
-        self._names: dict[Role, str] = {role: f"{self._free_prefix()} {role.title()}" for role in _ROLES}
+        self._names: dict[Role, str] = {role: f"{self._free_prefix()} {role.title()}" for role in ROLES}
         self._virtual: dict[Role, Any] = {}
         self._plugs: dict[Role, _Plug] = {}
         self._trouble: dict[Role, str] = {}
@@ -100,7 +100,7 @@ class MidiPorts:
 
     def plug(self, settings: Settings) -> None:
         """Use the existing ports that the settings name. `scan` connects them."""
-        for role, named in zip(_ROLES, (settings.in_port, settings.out_port, settings.band_port), strict=True):
+        for role, named in zip(ROLES, (settings.in_port, settings.out_port, settings.band_port), strict=True):
             wanted = named or (self._names[role] if self._loopbacks else None)
             old = self._plugs.get(role)
             if wanted == (old and old.wanted):

@@ -37,7 +37,8 @@ class Accompanist:
         return self._offset_beats + (bar * chart.bars[0].beats if bar < 0 else chart.beat_of(bar))
 
     def add_bar(self, settings: Settings, tempo_bpm: float, end_bar: int | None) -> None:
-        offbeat = offbeat_at(tempo_bpm, settings.feel or self._chart.feel)
+        in_eighths = self._chart.bar(max(self._bar, 0)).meter[1] >= 8
+        offbeat = offbeat_at(tempo_bpm, "straight" if in_eighths else settings.feel or self._chart.feel)
         for part, written in self._written(end_bar):
             (note,) = shifted(swung([written], offbeat), self._downbeat)
             if (self._bar < 0 or part not in settings.muted_parts) and note.onset_beats >= self._entry_beats:

@@ -24,7 +24,16 @@ from miles_bridge.engine.timeline import Timeline
 from miles_bridge.engine.transport import Link, Transport
 from miles_bridge.music.backing import CHANNELS, PROGRAMS, Backing
 from miles_bridge.music.chart import Chart
-from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, PROGRAM, SUSTAIN, is_channel_message, is_press, is_release
+from miles_bridge.music.keys import (
+    ALL_NOTES_OFF,
+    CONTROL,
+    NOTE_OFF,
+    PROGRAM,
+    SUSTAIN,
+    is_channel_message,
+    is_press,
+    is_release,
+)
 from miles_bridge.music.take import Take
 
 _PRE_ROLL_S = 2.0
@@ -48,7 +57,14 @@ class Rerun:
     turn: int
 
 
-Order = Cue | Act | Learn | PlayDemo | Rerun | Reply
+@dataclass(frozen=True, slots=True)
+class Release:
+    """Panic, with a note-off for each of MILES's pitches that an earlier process may have left sounding."""
+
+    pitches: tuple[int, ...]
+
+
+Order = Cue | Release | Act | Learn | PlayDemo | Rerun | Reply
 Report = FeedEvent | PartnerOrder | Configure | Act
 """`Configure` and `Act` pass on what a CC asked for and only the session can do."""
 
@@ -82,7 +98,7 @@ class Bridge:
         self._now_s = now_s
         self._transport.step(now_s)
         self._follow()
-        played = []
+        played: list[Stamped] = []
         for time_s, message in incoming:
             if message and message[0] >= 0xF0:
                 self._listen(played)
@@ -130,6 +146,11 @@ class Bridge:
                 self._cue(order)
             case Act(action):
                 self._act(now_s, action)
+            case Release(pitches):
+                outlet, channel = ROUTES["miles"]
+                for pitch in pitches:
+                    self._send(outlet, (NOTE_OFF | channel, pitch, 0))
+                self._panic()
             case Learn(control):
                 self._remote.learning = control
             case PlayDemo():
@@ -140,6 +161,7 @@ class Bridge:
                 self.stop()
                 self._replay = Replay(take, turn, now_s, self._send, self.outbox.append)
         self._follow()
+        self._review_s = now_s
         self._tidy()
 
     def stop(self) -> None:
@@ -265,7 +287,7 @@ class Bridge:
                 self._catch_up(take)
             else:
                 self._end_take()
-                self._demo &= move == "jump"
+                self._demo &= transport.rolling and not transport.led_by_daw
         wanted = transport.rolling and not transport.paused and (self._settings.armed or self._demo)
         if wanted and self._take is None:
             self._begin_take()

@@ -141,7 +141,7 @@ class Handover:
 
     def _settle(self) -> None:
         self._awaiting, self.due_beats, self.replan_beats, self.done = None, math.inf, math.inf, True
-        self.settled = self._ask and Settled(self._ask, self.notes)
+        self.settled = Settled(self._ask, self.notes) if self._ask else None
 
 
 def _placed(notes: tuple[Note, ...], start_beats: float) -> tuple[Note, ...]:

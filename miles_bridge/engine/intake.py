@@ -11,10 +11,11 @@ from miles_bridge.music.keys import ALL_SOUND_OFF, CONTROL, PROGRAM, SUSTAIN, is
 
 MAX_PRESSES_PER_S = 200
 MAX_OTHERS_PER_S = 500
-_FEEDBACK = (
-    "MILES is hearing its own notes, and ignores them. In the DAW, set the piano track's MIDI input to your "
-    'keyboard alone, not "All Ins", and do not route MILES Out or MILES Band to MILES In.'
+FEEDBACK_FIX = (
+    """In the DAW, set the piano track's MIDI input to your keyboard alone, not "All Ins", """
+    "and do not route MILES Out or MILES Band to MILES In."
 )
+_FEEDBACK = f"MILES is hearing its own notes (feedback), and ignores them. {FEEDBACK_FIX}"
 _FLOOD = (
     f"Over {MAX_PRESSES_PER_S} notes or {MAX_OTHERS_PER_S} other messages a second are arriving, and the rest are "
     "dropped. Look for a MIDI loop or a stuck controller."

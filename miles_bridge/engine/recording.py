@@ -51,7 +51,7 @@ class Recording:
                 self._cut(beat)
             case Ended(beat):
                 self._cut(beat)
-                self.reached_beats, self.ended = beat, True
+                self.reached_beats, self.ended = max(self.reached_beats, beat), True
 
     def _cut(self, beat: float) -> None:
         self.planned = ()

@@ -8,6 +8,7 @@ ones, within their noise, is used (Lepski's method).
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import cache
 from operator import mul
 
@@ -26,9 +27,9 @@ def _weights(count: int, degree: int) -> tuple[tuple[float, ...], tuple[float, .
     """Least-squares weights for the last pulse's time and for the period after it, and the former's noise gain."""
     xs = [index - (count - 1) / 2 for index in range(count)]
     mean_square = sum(x * x for x in xs) / count
-    bases = [lambda x: 1.0, lambda x: x, lambda x: x * x - mean_square][: degree + 1]
+    bases: list[Callable[[float], float]] = [lambda x: 1.0, lambda x: x, lambda x: x * x - mean_square]
     value, period = [0.0] * count, [0.0] * count
-    for basis in bases:
+    for basis in bases[: degree + 1]:
         column = [basis(x) for x in xs]
         norm = sum(c * c for c in column)
         last, step = column[-1] / norm, (basis(xs[-1] + 1) - column[-1]) / norm

@@ -81,6 +81,10 @@ class Transport:
         return self._line.tempo_bpm
 
     @property
+    def led_by_daw(self) -> bool:
+        return self.led_by_peer or self._located
+
+    @property
     def paused(self) -> bool:
         return self._paused_s is not None
 
@@ -98,8 +102,7 @@ class Transport:
         if new_chart or settings.form_start_bar != old.form_start_bar:
             self._nudged_beats = 0.0
         if new_chart and self.rolling:
-            self.rolling = False
-            self.moves.append("stop")
+            self._halt()
             self.start(now_s)
 
     def feed(self, time_s: float, message: tuple[int, ...]) -> None:

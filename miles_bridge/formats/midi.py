@@ -61,13 +61,17 @@ class MidiSong:
         return ", ".join(f"{number} {track.name!r}" for number, track in enumerate(playing, 1))
 
 
-def read_midi(path: Path) -> MidiSong:
+def read_midi(path: Path, *, band: bool = True) -> MidiSong:
+    """`band=False` saves the time of parsing a take's band tracks."""
     with path.open("rb") as file:
         raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise MilesError(f"{path} is larger than the limit for MIDI files, {MAX_BYTES // 1_000_000} MB")
     if not raw.startswith(b"MThd"):
         raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
+    if not band and bytes(_PRIVATE) in raw:
+        # mido reads as many tracks as the header counts. A take's first three are its metadata and the two sides.
+        raw = raw[:10] + min(raw[10:12], b"\0\3") + raw[12:]
     try:
         midi = mido.MidiFile(file=io.BytesIO(raw), clip=True)
     except (EOFError, OSError, ValueError, LookupError, mido.KeySignatureError) as error:

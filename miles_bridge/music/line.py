@@ -21,6 +21,8 @@ _GRAZE_S = 0.045
 _MIDDLE_C = 60
 _LEFT_HAND_TOP = 69
 _HAND_SPAN = 12
+_HELD_BEATS = 0.18
+"""A longer overlap is no mere legato."""
 
 
 class CallWindow(NamedTuple):
@@ -80,33 +82,37 @@ def _strikes(notes: Sequence[Note], together_beats: float) -> list[list[Note]]:
 
 def _right_hand(strikes: Sequence[Sequence[Note]]) -> list[tuple[Note, bool]]:
     """The top of each strike that is not the left hand's, and whether it stood alone or in octaves."""
-    singles = [strike[0].pitch for strike in strikes if _is_single(strike)]
+    split = _hand_split(strikes)
+    singles = [strike[0].pitch for strike in strikes if _is_single(strike) and strike[0].pitch >= split]
     register = median(singles or [strike[0].pitch for strike in strikes] or [0])
     line: list[tuple[Note, bool]] = []
     for index, strike in enumerate(strikes):
         top, single = strike[0], _is_single(strike)
         before = line[-1][0] if line else None
-        coming = [later[0] for later in strikes[index + 1 : index + 5] if later[0].onset_beats < top.onset_beats + 2]
-        # One hand cannot hold a key and play far from it, so a real overlap means two hands.
-        under_held = before is not None and before.pitch > top.pitch + 4 and _overlap(before, top) > 0.25
-        under_coming = any(later.pitch > top.pitch + 7 and _overlap(top, later) > 0.2 for later in coming)
+        coming = [later[0] for later in strikes[index + 1 : index + 5]]
+        above = [note.pitch - top.pitch for note in (before, *coming) if note and _overlap(note, top) > _HELD_BEATS]
         if single:
-            neighbours = [note.pitch for note in (before, *coming[:1]) if note is not None]
-            apart = bool(neighbours) and all(pitch > top.pitch + _HAND_SPAN for pitch in neighbours)
-            far_under = before is not None and under_held and before.pitch > top.pitch + 9
-            left = top.pitch < _MIDDLE_C and (
-                far_under or under_coming or (apart and top.pitch < register - _HAND_SPAN)
-            )
+            neighbours = [note.pitch - top.pitch for note in (before, *coming[:1]) if note]
+            stray = top.pitch < register - _HAND_SPAN and min(neighbours, default=0) > _HAND_SPAN
+            runs_on = before is not None and before.pitch - top.pitch <= 7 and top.onset_beats - before.end_beats < 1
+            left = top.pitch < _MIDDLE_C and (max(above, default=0) > 9 or stray or (top.pitch < split and not runs_on))
         else:
-            low = top.pitch <= _LEFT_HAND_TOP and top.pitch < register - 4
-            left = (
-                low
-                or (under_held and top.pitch <= _LEFT_HAND_TOP + 3)
-                or (under_coming and top.pitch <= _LEFT_HAND_TOP)
-            )
+            left = top.pitch <= _LEFT_HAND_TOP and (top.pitch < register - 4 or max(above, default=0) > 4)
         if not left:
             line.append((top, single))
     return line
+
+
+def _hand_split(strikes: Sequence[Sequence[Note]]) -> float:
+    """The pitch between the hands, judged by notes that sound together too far apart for one; 0 if there are few."""
+    notes = [note for strike in strikes for note in strike]
+    pairs = [
+        sorted((note.pitch, other.pitch))
+        for index, note in enumerate(notes)
+        for other in notes[index + 1 : index + 6]
+        if abs(other.pitch - note.pitch) > _HAND_SPAN + 2 and _overlap(note, other) > _HELD_BEATS
+    ]
+    return median(low + high for low, high in pairs) / 2 if len(pairs) >= 3 else 0
 
 
 def _is_single(strike: Sequence[Note]) -> bool:
@@ -116,7 +122,7 @@ def _is_single(strike: Sequence[Note]) -> bool:
 
 
 def _overlap(first: Note, second: Note) -> float:
-    return min(first.end_beats, second.end_beats) - second.onset_beats
+    return min(first.end_beats, second.end_beats) - max(first.onset_beats, second.onset_beats)
 
 
 def _within(line: Sequence[tuple[Note, bool]], window: CallWindow) -> list[Note]:

@@ -1,0 +1,76 @@
+"""`miles doctor`: check ports, sync and routing."""
+
+from __future__ import annotations
+
+import argparse
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from miles_bridge.cli.options import add_port_arguments, add_sync_argument, applied, changes_from
+from miles_bridge.errors import MilesError
+
+if TYPE_CHECKING:
+    from miles_bridge.app.checkup import Finding
+
+MAX_SECONDS = 600
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seconds", type=float, default=6.0, help="how long to listen (default: 6)")
+    parser.add_argument("--latency", action="store_true", help="measure a loop from MILES Out through the DAW and back")
+    parser.add_argument("--save", action="store_true", help="measure that loop, and store the latency offsets")
+    add_port_arguments(parser)
+    add_sync_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from miles_bridge.drivers.midi_system import NativeLog
+
+    if not 0 <= args.seconds <= MAX_SECONDS:
+        raise MilesError(f"--seconds takes a number from 0 to {MAX_SECONDS}, not {args.seconds:g}")
+    faults = 0
+    with NativeLog().capturing():
+        for finding in _findings(args):
+            faults += finding.verdict == "fix"
+            print(f"{finding.verdict:5}{finding.subject:13}{finding.found}", flush=True)
+            if finding.advice:
+                print(textwrap.fill(finding.advice, 100, initial_indent=" " * 18, subsequent_indent=" " * 18))
+    return min(faults, 1)
+
+
+def _findings(args: argparse.Namespace) -> Iterator[Finding]:
+    from miles_bridge.app.checkup import Finding, link_finding, listen, midi_findings, port_findings
+    from miles_bridge.app.folders import settings_file
+    from miles_bridge.app.settings_file import read_settings, store_settings
+    from miles_bridge.app.window import missing_display
+    from miles_bridge.drivers.midi_system import MidiSystem, NoMidiError
+    from miles_bridge.drivers.ports import MidiPorts
+
+    stored, complaint = read_settings(settings_file())
+    settings, ports = applied(stored, changes_from(args)), None
+    yield (
+        Finding("fix", "Settings", "damaged", complaint)
+        if complaint
+        else Finding("ok", "Settings", str(settings_file()))
+    )
+    if notice := missing_display():
+        yield Finding("note", "Window", "no display", notice.text)
+    try:
+        system = MidiSystem(settings.midi_api)
+    except NoMidiError as error:
+        yield Finding("fix", "MIDI system", "none", f"MILES cannot check ports, notes, clock or feedback, as {error}.")
+    else:
+        ports = MidiPorts(system, virtual=True, notify=lambda notice: None)
+        ports.plug(settings)
+        yield from port_findings(system, ports)
+        print(f"Listening for {args.seconds:g} s. Play some notes, and press play in the DAW.", flush=True)
+    heard = listen(ports, settings, args.seconds if ports else 0.0)
+    yield link_finding(heard)
+    if ports is not None:
+        ports.close()
+        yield from midi_findings(heard, args.latency or args.save)
+    if args.save and heard.round_trip_ms is not None:
+        half_ms = round(heard.round_trip_ms / 2, 1)
+        store_settings(settings_file(), {"input_latency_ms": half_ms, "output_latency_ms": half_ms})
+        yield Finding("ok", "Settings", f"both offsets stored as {half_ms} ms")

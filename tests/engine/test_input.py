@@ -1,0 +1,139 @@
+"""Feedback, floods and pedals."""
+
+import pytest
+
+from miles_bridge.engine.bridge import Rerun
+from miles_bridge.engine.intake import MAX_PRESSES_PER_S
+from miles_bridge.engine.panel import Act, Learn, PlayDemo
+from miles_bridge.engine.settings import Settings
+from miles_bridge.music.notes import Note
+from tests.rig.bench import Bench
+from tests.support import run_of
+
+CALL = run_of([60, 62, 64, 65] * 6, velocity=81)
+
+
+def played(notes, echo_s=None, **options):
+    bench = Bench(count_in_bars=0, **options)
+    bench.echo_s = echo_s
+    bar_one = bench.start()
+    bench.play(notes, bar_one)
+    bench.run(bar_one + 40)
+    return bench, [(round(n.onset_beats, 2), round(n.length_beats, 2), n.pitch) for n in bench.finish().player_notes]
+
+
+def brief(notes):
+    return sorted((round(n.onset_beats, 2), round(n.length_beats, 2), n.pitch) for n in notes)
+
+
+@pytest.mark.parametrize("band", [False, True])
+@pytest.mark.parametrize("echo_s", [0.001, 0.03, 0.2])
+def test_miless_own_notes_are_neither_recorded_nor_heard(echo_s, band):
+    bench, notes = played(CALL, echo_s, band=band)
+    assert notes == brief(CALL)
+    assert bench.requests[-1].call.notes == ()
+    assert "All Ins" in bench.notices["feedback"]
+
+
+@pytest.mark.parametrize("echo_s", [None, 0.01])
+def test_a_pianist_who_doubles_and_quotes_it_is_heard(echo_s):
+    doubling = [Note(16.06 + beat, 0.5, 84, 99) for beat in range(2, 10)]
+    quoting = [Note(32 + beat, 0.9, 84, 50 + beat) for beat in range(16)]
+    bench, notes = played([*CALL, *doubling, *quoting], echo_s)
+    assert notes == brief([*CALL, *doubling, *quoting])
+    assert bool(bench.notices.get("feedback")) == bool(echo_s)
+
+
+def test_a_chance_unison_at_the_very_same_velocity_is_the_players():
+    unisons = [Note(16.05, 0.4, 84, 50), Note(21.02, 3, 84, 55)]
+    bench, notes = played([*CALL, *unisons])
+    assert [(round(onset), pitch) for onset, _, pitch in notes[len(CALL) :]] == [(16, 84), (21, 84)]
+    assert "feedback" not in bench.notices
+
+
+def test_mending_the_routing_clears_the_warning():
+    bench = Bench(count_in_bars=0)
+    bench.echo_s = 0.01
+    bench.run(bench.start() + 11)
+    bench.echo_s = None
+    bench.run(15)
+    assert bench.notices["feedback"] == ""
+
+
+def test_a_flood_is_limited_and_leaves_no_key_down():
+    bench = Bench(count_in_bars=0)
+    bench.start()
+    for index in range(2000):
+        for message in (
+            (0x90, index % 128, 90),
+            (0xD0, 5),
+            (0xF0, 1, 2, 0xF7),
+            (0x90, 200),
+            (),
+            (0x80, index % 128, 0),
+        ):
+            bench.at(1 + index / 1000, message)
+    bench.run(9)
+    assert not bench.recording.keyboard.held(99)
+    assert 2 * MAX_PRESSES_PER_S <= len(bench.recording.player_notes) <= 3 * MAX_PRESSES_PER_S + 1
+    assert bench.presses()[0] == pytest.approx(8.05, abs=0.01)
+    assert any("second" in getattr(report, "text", "") for report in bench.reports)
+
+
+def test_nothing_is_mapped_until_the_user_maps_it():
+    assert Settings().cc == {}
+
+
+def send(bench, *messages):
+    for message in messages:
+        bench.at(bench.now, message)
+    bench.run(bench.now + 0.05)
+
+
+def test_a_pedal_is_learned_and_then_drives_its_control():
+    bench = Bench()
+    bench.obey(Learn("start"))
+    assert bench.status.learning == "start"
+    send(bench, (0xB0, 123, 0), (0xB0, 64, 0), (0xB2, 67, 127))
+    send(bench, (0xB2, 67, 0))
+    assert (bench.settings.cc, bench.status.state, bench.status.learning) == ({"start": 67}, "waiting", "")
+    send(bench, (0xB2, 67, 70), (0xB2, 67, 127))
+    assert bench.status.state == "playing"
+    assert bench.finish().player_events == ()
+
+
+def test_knobs_change_settings():
+    bench = Bench(cc={"trade": 20, "response": 21, "armed": 22, "next-partner": 23, "lowest": 24})
+    send(bench, (0xB0, 20, 30), (0xB0, 21, 127), (0xB0, 22, 0), (0xB0, 23, 127), (0xB0, 24, 127))
+    settings = bench.settings
+    assert (settings.trade_bars, settings.response, settings.armed, settings.lowest_pitch) == (2, 1, False, 84)
+    assert Act("next-partner") in bench.reports
+
+
+def test_panic_silences_the_note_and_the_take_goes_on():
+    bench = Bench(count_in_bars=0, band=True)
+    bench.run(bench.start() + 8.1)
+    bench.act("panic")
+    assert not bench.sounding()
+    assert ("out", (0xB0, 123, 0)) in [entry[1:] for entry in bench.sent]
+    bench.run(10)
+    assert len(bench.presses()) == 4
+
+
+@pytest.mark.parametrize("turn", [0, 1])
+def test_a_replay_sends_the_take_again_from_any_turn(turn):
+    bench = Bench()
+    bench.obey(PlayDemo())
+    bench.run(6)
+    bench.configure(tempo_bpm=180)
+    bench.run(13)
+    take = bench.finish()
+    live = [time_s for time_s in bench.presses() if time_s > take.seconds_at(16 * turn)]
+    bench.sent.clear()
+    bench.obey(Rerun(take, turn))
+    assert bench.status.state == "replaying"
+    bench.run(40)
+    again = bench.presses()
+    assert [t - again[0] for t in again] == pytest.approx([t - live[0] for t in live], abs=0.01)
+    assert (bench.takes[-1].miles_notes, bench.takes[-1].turns) == (take.miles_notes, take.turns)
+    assert (bench.sounding(), bench.status.state) == (set(), "waiting")

@@ -1,0 +1,44 @@
+import re
+import tomllib
+from time import perf_counter
+
+import pytest
+
+from tests.support import run_of
+
+pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
+from tests.rig.studio import Keyboard, link_peer
+
+
+def test_it_reports_notes_link_clock_and_feedback(studio):
+    peer = link_peer(97)
+    doctor = studio.command("doctor", "--seconds", 4).says("Listening")
+    keyboard = Keyboard()
+    studio.connect("MILES Out:MILES Out", "MILES In:MILES In")
+    keyboard.play(run_of([60, 62, 64]), perf_counter(), 240)
+    keyboard.perform(keyboard.roll(perf_counter(), 20, 150, (0xFA,)))
+    assert doctor.end() == 1
+    report = " ".join(doctor.output.split())
+    for expected in ("ok MIDI system jack", "Notes 3 arrived", "1 peer at 97.0 bpm", "Start Stop Sync", "fix Feedback"):
+        assert expected in report
+    assert float(re.search(r"ok MIDI clock ([\d.]+) bpm", report)[1]) == pytest.approx(150, abs=5)
+    assert peer.tempo == pytest.approx(97)
+
+
+def test_it_measures_a_loop_and_stores_the_offsets(studio, home):
+    doctor = studio.command("doctor", "--seconds", 3, "--save").says("Listening")
+    studio.connect("MILES Out:MILES Out", "MILES In:MILES In")
+    assert doctor.end() == 0
+    stored = tomllib.loads((home / "settings.toml").read_text())
+    assert 0 < stored["input_latency_ms"] == stored["output_latency_ms"]
+    assert "ms round the loop" in doctor.output
+
+
+def test_without_a_midi_system_each_command_says_what_to_install(studio):
+    studio.jack.terminate()
+    studio.jack.wait()
+    for words in (["doctor"], ["ports"], ["--no-window"], []):
+        command = studio.command(*words, "--midi-api", "jack", DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
+        assert command.end() == 1
+        assert "install jackd2" in " ".join(command.output.split())
+        assert "Cannot connect" not in command.output

@@ -1,0 +1,131 @@
+"""Ableton's test plan for Link: MILES's transport and driver against LinkHut or a second session."""
+
+import subprocess
+from statistics import median
+from time import perf_counter
+
+import pytest
+
+from miles_bridge.engine.settings import Settings
+from miles_bridge.engine.transport import Transport
+from tests.rig.running import until
+from tests.support import chart_of, needs, plug_in
+
+pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
+from tests.rig.studio import Synth, link_peer, start_transport
+
+
+class App:
+    def __init__(self, **settings):
+        from miles_bridge.drivers.link import LinkSession
+
+        self.settings, self.chart = Settings(**settings), chart_of()
+        self.transport = Transport(self.chart, self.settings, LinkSession, lambda notice: None)
+
+    def now(self):
+        self.transport.step(perf_counter())
+        return self.transport
+
+    def set(self, chart=None, **changes):
+        self.settings, self.chart = self.settings.changed(changes), chart or self.chart
+        self.transport.cue(perf_counter(), self.chart, self.settings)
+
+    def reaches(self, bpm):
+        until(lambda: self.now().tempo_bpm == pytest.approx(bpm, abs=0.01), f"{bpm} bpm", 10)
+
+    def offset_s(self, peer):
+        """How far its bars are from the peer's."""
+        apart = [self.now().song.beat_at(perf_counter()) - peer.beat for _ in range(21)]
+        return abs((median(apart) + 2) % 4 - 2) * 60 / peer.tempo
+
+    def bar_one_s(self):
+        return self.now().song.time_at(0)
+
+
+def settled(link):
+    """Of two sessions that meet, the older wins, if it is older by half a second."""
+    born = link.time
+    until(lambda: (link.time - born).total_seconds() > 0.7)
+    return link
+
+
+def test_tempo_1_to_4_it_keeps_the_sessions_tempo_shares_changes_and_stays_in_step_from_20_to_999(studio):
+    peer = settled(link_peer(130))
+    app = App(tempo_bpm=100)
+    app.reaches(130)
+    app.set(chart_of(tempo_bpm=77), tempo_bpm=None)
+    assert (app.now().tempo_bpm, peer.tempo) == pytest.approx((130, 130), abs=0.01)
+    app.set(tempo_bpm=150)
+    until(lambda: peer.tempo == pytest.approx(150, abs=0.01))
+    app.transport.start(perf_counter())
+    for bpm in (20, 999, 120):
+        peer.tempo = bpm
+        app.reaches(bpm)
+        assert app.offset_s(peer) < 0.003
+
+
+def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studio):
+    app = App(sync="internal", tempo_bpm=93)
+    app.transport.start(perf_counter())
+    bar_one_s = app.bar_one_s()
+    for sync in ("link", "internal", "link"):
+        app.set(sync=sync)
+        assert app.now().tempo_bpm == pytest.approx(93, abs=0.01)
+        assert app.bar_one_s() == pytest.approx(bar_one_s, abs=0.02)
+
+
+def test_beat_time_2_a_peer_that_joins_moves_nothing_and_falls_in_with_the_bars(studio):
+    app = App(tempo_bpm=93)
+    app.transport.start(perf_counter())
+    bar_one_s = app.bar_one_s()
+    until(lambda: app.now().song.beat_at(perf_counter()) > -6.5)
+    peer = link_peer(140)
+    until(lambda: app.now().peers and peer.tempo == pytest.approx(93, abs=0.01))
+    assert app.bar_one_s() == pytest.approx(bar_one_s, abs=0.001)
+    assert app.offset_s(peer) < 0.003
+
+
+def test_start_stop_it_follows_both_does_not_start_on_joining_and_leads_only_if_asked(studio):
+    peer = link_peer(240)
+    start_transport(peer)
+    settled(peer)
+    app = App()
+    app.reaches(240)
+    settled(peer)
+    assert (app.now().rolling, peer.playing) == (False, True)
+    peer.playing = False
+    settled(peer)
+    app.now()
+    bar_one_s = start_transport(peer)
+    until(lambda: app.now().rolling)
+    assert app.bar_one_s() == pytest.approx(bar_one_s, abs=0.05)
+    peer.playing = False
+    until(lambda: not app.now().rolling)
+    app.set(share_transport=True)
+    app.transport.start(perf_counter())
+    until(lambda: peer.playing)
+    app.transport.stop()
+    until(lambda: not peer.playing)
+
+
+def test_audio_engine_1_the_command_follows_linkhut_and_its_notes_fall_on_the_sessions_beats(studio):
+    needs("LinkHut")
+    hut = subprocess.Popen(["LinkHut"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def press(keys):
+        hut.stdin.write(keys.encode())
+        hut.stdin.flush()
+
+    press("as" + "e" * 60)
+    watcher = link_peer(180)
+    bridge = studio.miles("--partner", plug_in("Quarters"), "--trade", 1, "--output-latency", 2.7).says("2 peers")
+    synth = Synth(stamp=lambda: watcher.beat)
+    press(" ")
+    synth.hears(8)
+    press(" ")
+    bridge.says("not kept")
+    synth.falls_silent()
+    beats = [beat for beat, _ in synth.presses()]
+    assert [round(beat) % 4 for beat in beats[:8]] == [0, 1, 2, 3] * 2
+    assert abs(median(beat - round(beat) for beat in beats)) * 60 / watcher.tempo < 0.01
+    assert watcher.tempo == pytest.approx(180, abs=0.1)

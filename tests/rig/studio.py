@@ -1,0 +1,141 @@
+"""Real parts around the installed command: a JACK server, a keyboard, a synth, a MIDI clock and a Link peer."""
+
+import asyncio
+import os
+import subprocess
+import threading
+import time
+from time import perf_counter
+
+import rtmidi
+
+from miles_bridge.music.keys import is_press, is_release, key_events
+from tests.rig.isolation import inside
+from tests.rig.running import Miles, until
+
+
+def sleep_until(time_s):
+    time.sleep(max(time_s - perf_counter(), 0))
+
+
+def in_background(work):
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+def _opened(client, wanted):
+    if wanted is None:
+        client.open_virtual_port("port")
+    else:
+        name = until(lambda: next((name for name in client.get_ports() if wanted in name), None), wanted)
+        client.open_port(client.get_ports().index(name), "port")
+    return client
+
+
+class Keyboard:
+    """Connected to `port`, or a port of its own if that is None."""
+
+    def __init__(self, port="MILES In", name="Keyboard", api=rtmidi.API_UNIX_JACK):
+        self.client = _opened(rtmidi.MidiOut(api, name), port)
+        self.send = self.client.send_message
+
+    def perform(self, timed):
+        """Send (time, message) pairs from another thread."""
+
+        def work():
+            for time_s, message in sorted(timed, key=lambda entry: entry[0]):
+                sleep_until(time_s)
+                self.send(message)
+
+        return in_background(work)
+
+    def play(self, notes, start_s, bpm):
+        return self.perform([(start_s + beat * 60 / bpm, message) for beat, message in key_events(notes)])
+
+    def roll(self, start_s, beats, bpm, *first):
+        """The messages of a DAW that plays for that many beats: `first`, then clocks."""
+        clocks = [(start_s + index * 2.5 / bpm, (0xF8,)) for index in range(round(beats * 24))]
+        return [(start_s, message) for message in first] + clocks
+
+
+class Synth:
+    def __init__(self, port="MILES Out", name="Synth", api=rtmidi.API_UNIX_JACK, stamp=perf_counter):
+        self.log = []
+        self.client = _opened(rtmidi.MidiIn(api, name), port)
+        self.client.set_callback(lambda event, _: self.log.append((stamp(), tuple(event[0]))))
+
+    def presses(self):
+        return [(stamp, message[1]) for stamp, message in self.log[:] if is_press(message)]
+
+    def sounding(self):
+        down = set()
+        for _, message in self.log[:]:
+            if is_press(message):
+                down.add((message[0] & 15, message[1]))
+            elif is_release(message):
+                down.discard((message[0] & 15, message[1]))
+        return down
+
+    def hears(self, count=1):
+        until(lambda: len(self.presses()) >= count, f"{count} notes")
+
+    def falls_silent(self):
+        until(lambda: not self.sounding(), "a note-off for every note", 5)
+
+
+def link_peer(bpm=120.0, quantum=4):
+    import aalink
+
+    assert inside(), "Link must not reach a real network"
+
+    async def construct():
+        return aalink.Link(bpm)
+
+    link = asyncio.new_event_loop().run_until_complete(construct())
+    link.quantum, link.start_stop_sync_enabled, link.enabled = quantum, True, True
+    return link
+
+
+def start_transport(link):
+    """Press play as a DAW does, and return when its bar 1 falls."""
+    link.playing = True
+    link.request_beat_at_start_playing_time(0)
+    return perf_counter() - link.beat * 60 / link.tempo
+
+
+class Studio:
+    def __init__(self, folder, frames=256):
+        assert inside()
+        os.environ.update(JACK_DEFAULT_SERVER="miles", JACK_NO_START_SERVER="1", JACK_NO_AUDIO_RESERVATION="1")
+        self.folder, self.frames, self._running = folder, frames, []
+
+    def __enter__(self):
+        self.start_jack()
+        return self
+
+    def __exit__(self, *_):
+        for miles in self._running:
+            miles.kill()
+        self.jack.kill()
+
+    def start_jack(self):
+        command = ["jackd", "-n", "miles", "-r", "-S", "-d", "dummy", "-r", "48000", "-p", str(self.frames)]
+        self.jack = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while subprocess.run(["jack_wait", "-c"], capture_output=True, text=True).stdout.strip() != "running":
+            assert self.jack.poll() is None, "JACK did not start"
+
+    def command(self, *words, **env):
+        self._running.append(Miles(*words, folder=self.folder / "takes", **env))
+        return self._running[-1]
+
+    def miles(self, *words, window=False, **env):
+        """`miles play`, once it is ready."""
+        options = ["--midi-api", "jack", "--takes", self.folder / "takes"]
+        return self.command(*options, *words, *([] if window else ["--no-window"]), **env).says("ready")
+
+    def connect(self, source, destination):
+        subprocess.run(["jack_connect", source, destination], check=True)
+
+    def connections(self):
+        return subprocess.run(["jack_lsp", "-c"], capture_output=True, text=True).stdout
