@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from miles_bridge.errors import MilesError
 from miles_bridge.music.phrase import Solo
 
-TEST_MELIDS = frozenset(
-    (24, 45, 67, 157, 176, 198, 200, 212, 243, 266, 277, 278)
-    + (283, 316, 321, 348, 359, 366, 378, 387, 397, 402, 437, 444)
-)
+TEST_MELIDS = frozenset({
+    24, 45, 67, 157, 176, 198, 200, 212, 243, 266, 277, 278, 283, 316, 321, 348, 359, 366, 378, 387, 397, 402, 437, 444,
+})  # fmt: skip
 """The solos whose fours are the calls when partners are judged."""
 
 _HELD_OUT_EVERY = 14

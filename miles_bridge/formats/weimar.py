@@ -38,13 +38,17 @@ _Row = Sequence[str]
 
 
 def read_weimar(path: Path) -> list[Solo]:
-    """Every solo, in order of `melid`. Of a lead-in before bar 1, only the last four beats are kept."""
+    """Every solo, in order of `melid`.
+
+    Of a lead-in before bar 1, only the last four beats are kept. A solo that is mostly lead-in starts with its own
+    first bar instead, and has no `chorus_bars`.
+    """
     try:
         info, melody, beats, sections = (_by_solo(path, table) for table in _COLUMNS)
         return [
             _solo(melid, info[melid][0], melody[melid], beats[melid], sections[melid])
             for melid in sorted(info)
-            if melody[melid] and sum(int(bar) >= 1 for _, bar, *_ in beats[melid]) > 1
+            if melody[melid] and len(beats[melid]) > 1
         ]
     except (sqlite3.Error, csv.Error, gzip.BadGzipFile, zlib.error, EOFError, ValueError, ArithmeticError) as error:
         raise MilesError(f"{path} cannot be read as the Weimar Jazz Database: {error}") from error
@@ -80,13 +84,18 @@ def _solo(melid: int, info: _Row, melody: list[_Row], beats: list[_Row], section
     melody.sort(key=lambda row: float(row[0]))
     beats_s = [float(row[0]) for row in beats]
     lead_in = sum(int(row[1]) < 1 for row in beats)
+    if lead_in == len(beats) or beats_s[lead_in] > float(melody[len(melody) // 2][0]):
+        lead_in = 0
+    chorus_bars = _chorus_bars(beats) if int(beats[lead_in][1]) >= 1 else None
     notes = _notes(melody, beats_s, lead_in)
     early = sum(note.onset_beats < -_PICKUP_BEATS for note in notes)
     tempo_bpm = 60 / median(after - before for before, after in pairwise(beats_s))
     straight = rhythm.upper().startswith(("LATIN", "FUNK"))
-    phrase = Phrase(tuple(notes[early:]), _changes(beats), tempo_bpm, "straight" if straight else "swing")
+    phrase = Phrase(
+        tuple(notes[early:]), _changes(beats, int(beats[lead_in][1])), tempo_bpm, "straight" if straight else "swing"
+    )
     starts = sorted(int(start) - early for kind, start in sections if kind == "PHRASE" and int(start) >= early)
-    return Solo(f"wjazzd/{melid}", title, performer, phrase, _key(key), _chorus_bars(beats), tuple(starts))
+    return Solo(f"wjazzd/{melid}", title, performer, phrase, _key(key), chorus_bars, tuple(starts))
 
 
 def _notes(melody: list[_Row], beats_s: list[float], lead_in: int) -> list[Note]:
@@ -103,8 +112,8 @@ def _notes(melody: list[_Row], beats_s: list[float], lead_in: int) -> list[Note]
     return notes
 
 
-def _changes(beats: list[_Row]) -> Changes:
-    """The bars from bar 1 on. The beat track stops with the solo, so the last bar is filled up."""
+def _changes(beats: list[_Row], first_bar: int) -> Changes:
+    """The beat track stops with the solo, so the last bar is filled up."""
     bars: list[Bar] = []
     chord = NO_CHORD
     for number, group in groupby(beats, key=lambda row: int(row[1])):
@@ -114,7 +123,7 @@ def _changes(beats: list[_Row]) -> Changes:
             chord = _chord(symbol) if symbol else chord
             if not changes or chord != changes[-1].chord:
                 changes.append(Change(float(beat), chord))
-        if number >= 1:
+        if number >= first_bar:
             least = bars[-1].meter[0] if bars and rows[-1] is beats[-1] else 0
             bars.append(Bar(tuple(changes), (max(len(rows), least), 4)))
     return Changes(tuple(bars))

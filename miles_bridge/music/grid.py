@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _DIVISION_COST = {2: 0.0, 3: 2.6, 4: 2.8, 6: 5.5}
 _RAGGED_COST = 1.6
 _DROP_COST = 9.0
 _SLOP_S = 0.03
+_GRACE_S = 0.04
 _LEAST_SLOP_BEATS = 0.065
 _OFFBEAT_LEEWAY = 0.05
 _PATHS = 7
@@ -76,7 +78,9 @@ def placed(notes: Sequence[Note], tempo_bpm: float, timing: Timing) -> tuple[Pla
     """
     slop = max(_SLOP_S * tempo_bpm / 60, _LEAST_SLOP_BEATS)
     paths = [_Path(0.0, -(10**9), 2, 0.0, None, None)]
-    for note in notes:
+    grace = _GRACE_S * tempo_bpm / 60
+    firm = [note for note, after in pairwise(notes) if after.onset_beats - note.onset_beats >= grace]
+    for note in [*firm, *notes[-1:]]:
         options = [
             _extended(paths, note, step, division, error, slop)
             for step, division, error in _places(note.onset_beats - timing.lag_beats, timing.offbeat)

@@ -11,7 +11,7 @@ from miles_bridge.music.exchange import Request
 from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.music.swing import EVEN, offbeat_at
 from miles_bridge.partners.sideman.figures import Figure, division_of, figures_at
-from miles_bridge.partners.sideman.ground import Ground
+from miles_bridge.partners.sideman.ground import HALF_BEAT, Ground
 from miles_bridge.partners.sideman.harmony import Harmony
 from miles_bridge.partners.sideman.hearing import Call
 from miles_bridge.partners.sideman.sight import Setting
@@ -30,7 +30,10 @@ class Brief:
     figures: tuple[Figure, ...]
     pace: float
     """Notes a beat, rests included."""
+    quick_share: float
+    """The share of notes that may come faster than eighths."""
     adventure: float
+    response: float
     lowest_pitch: int
     highest_pitch: int
     offbeat: float
@@ -38,13 +41,16 @@ class Brief:
     final: bool
 
 
-def brief_for(request: Request, call: Call, profile: Floats, contrast: bool) -> Brief:
-    """Follow the player; or in `contrast`, answer a busy call with space and a high one lower down, and the reverse."""
+def brief_for(request: Request, call: Call, profile: Floats, contrast: bool, mood: float) -> Brief:
+    """Follow the player; or in `contrast`, answer a busy call with space and a high one lower down, and the reverse.
+
+    `mood`, from -1 to 1, makes one answer plainer and the next more daring.
+    """
     controls, tempo_bpm = request.controls, request.tempo_bpm
     lowest, highest = sorted((controls.lowest_pitch, controls.highest_pitch))
     pace = float(np.interp(tempo_bpm, (60, 130, 300), (1.8, 1.6, 1.2)))
     if call.tones:
-        pace = 0.9 * len(call.tones) * STEPS_PER_BEAT / max(call.length_steps, STEPS_PER_BEAT) + 0.12
+        pace = 0.96 * len(call.notes) * STEPS_PER_BEAT / max(call.length_steps, STEPS_PER_BEAT) + 0.08
     centre = call.centre_pitch or _USUAL_PITCH
     if contrast:
         pace *= 0.6 if pace > _BUSY_PACE else 1.4
@@ -54,12 +60,16 @@ def brief_for(request: Request, call: Call, profile: Floats, contrast: bool) -> 
     headroom = min(_HEADROOM, (highest - lowest) // 2)
     ground = Ground(request.changes, profile, request.call.changes.bars[-8:], request.song_bar)
     swing = min((offbeat_at(tempo_bpm) + call.offbeat) / 2, _MOST_SWING)
+    pace = min(max(pace * 4 ** (controls.density - 0.5), _LEAST_PACE), fastest)
+    quick = [call.gap(index) < HALF_BEAT for index in range(len(call.tones))]
     return Brief(
         setting=Setting(ground, tempo_bpm, min(max(centre, lowest + headroom), highest - headroom)),
-        harmony=Harmony(ground),
+        harmony=Harmony(ground, profile),
         figures=figures,
-        pace=min(max(pace * 4 ** (controls.density - 0.5), _LEAST_PACE), fastest),
-        adventure=controls.adventure,
+        pace=pace,
+        quick_share=max(sum(quick) / max(len(quick), 1), min(pace / 2 - 0.8, 1.0)),
+        adventure=controls.adventure + mood * 0.5 * min(controls.adventure, 1 - controls.adventure),
+        response=controls.response,
         lowest_pitch=lowest,
         highest_pitch=highest,
         offbeat=EVEN if request.feel == "straight" else swing,

@@ -20,9 +20,9 @@ from miles_bridge.partners.sideman.sight import BREATH
 
 _PLACES = {0.0: 0.52, 0.5: 0.24, 1.0: 0.24}
 """How likely a motif is to open the stretch, to come in its middle and to close it."""
-_VARIANTS = 12
+_VARIANTS = 10
 _SHIFTS = np.arange(-48, 49)
-_SEQUENCE_STEPS = np.array([-2.5, 0.3, 0.6, 0.3, 0.0, 0.0, -1.5, -0.8, -9.0], np.float32)
+_SEQUENCE_STEPS = np.array([-9.0, 0.3, 0.6, 0.3, 0.0, 0.0, -1.5, -0.8, -9.0], np.float32)
 """How well a repeat so many semitones away is heard as a sequence."""
 
 
@@ -37,7 +37,9 @@ class Development:
         self, stretch: Stretch, earliest: int, played: Sequence[Tone], rng: np.random.Generator
     ) -> list[list[Cue]]:
         """Ways to state what `played` leaves of the motif, from step `earliest`; none if it has no room."""
-        place = rng.choice(list(_PLACES), p=list(_PLACES.values())) * (self.device is not Device.PICK_UP)
+        place = rng.choice(list(_PLACES), p=list(_PLACES.values())) * (
+            self.device is not Device.PICK_UP or stretch.start > 0
+        )
         thrice = rng.random() < 0.5
         timings = self._timings(stretch, thrice)
         for starts in timings:
@@ -45,8 +47,6 @@ class Development:
                 return self._variants(starts, played, _VARIANTS, rng)
         after = max(earliest, played[-1].step + STEPS_PER_BEAT if played else 0)
         timings = [starts for starts in timings if starts[0] >= after]
-        if len(timings) > 1 and timings[0][0] == 0 and self.call.runs_on:
-            timings = timings[1:]
         best = place * (len(timings) - 1)
         timings = [starts for index, starts in enumerate(timings) if abs(index - best) <= 0.6 + 0.5 * (place > 0)]
         variants = [self._variants(starts, (), _VARIANTS // len(timings), rng) for starts in timings]
@@ -60,9 +60,10 @@ class Development:
         """For each timing, the steps at which its statements start. The motif keeps its place in the bar if it can."""
         first, span = self._tones[0].step, self._tones[-1].step - self._tones[0].step
         half_bar = stretch.bar_steps // 2
-        pulse = half_bar if half_bar % STEPS_PER_BEAT == 0 else STEPS_PER_BEAT
+        roomy = stretch.end - stretch.start > 2 * stretch.bar_steps
+        pulse = half_bar if roomy and half_bar % STEPS_PER_BEAT == 0 else STEPS_PER_BEAT
         counts = [1]
-        if self.device is Device.SEQUENCE:
+        if self.device.repeats and stretch.start == 0:
             room = self.brief.pace * (stretch.end - stretch.start) / STEPS_PER_BEAT
             counts = [3, 2, 1] if thrice and 3 * len(self.motif) <= 0.8 * room else [2, 1]
         for count in counts:
@@ -103,9 +104,12 @@ class Development:
         cues: list[Cue] = []
         for start, fit in fits.items():
             appeal = fit + rng.gumbel(size=len(_SHIFTS)) * 0.5
-            if cues:
+            if not cues and self.device is Device.RIFF:
+                appeal += sum(later for step, later in fits.items() if step > start) * 0.6
+            elif cues:
                 apart = np.abs(tones[0].pitch + _SHIFTS - cues[-len(tones)].value)
-                appeal += _SEQUENCE_STEPS[np.minimum(apart, len(_SEQUENCE_STEPS) - 1)]
+                sequenced = _SEQUENCE_STEPS[np.minimum(apart, len(_SEQUENCE_STEPS) - 1)]
+                appeal += -99 * apart if self.device is Device.RIFF else sequenced
             pitch = sounded.get(start, tones[0].pitch + int(_SHIFTS[appeal.argmax()]))
             cues.append(Cue(start, Grip.PITCH, pitch, joined=True, source=self.motif[0]))
             cues += [
@@ -117,15 +121,14 @@ class Development:
         return cues
 
     def _fit(self, start: int) -> Floats:
-        """For each transposition: how well it suits the chords and the register. The player's own pitches ring a bell."""
+        """How well each transposition suits the chords and the register. The player's own pitches ring a bell."""
         brief, tones = self.brief, self._tones
         steps = np.array([start + tone.step - tones[0].step for tone in tones])
         gaps = np.array([self.call.gap(index) for index in self.motif])
         pitches = tones[0].pitch + np.cumsum([0, *self._moves]) + _SHIFTS[:, None]
-        weights = np.minimum(gaps, BREATH) / STEPS_PER_BEAT
-        tension = brief.harmony.tension_of(steps, gaps, pitches) @ weights
+        tension = brief.harmony.awkwardness_of(steps, gaps, pitches).sum(axis=1)
         outside = np.maximum(brief.lowest_pitch - pitches, 0) + np.maximum(pitches - brief.highest_pitch, 0)
         off_centre = np.abs(pitches.mean(axis=1) - brief.setting.centre_pitch)
-        familiar = (_SHIFTS % 12 == 0) * (self.device in (Device.QUOTE, Device.PICK_UP))
+        familiar = (_SHIFTS % 12 == 0) * (self.device in (Device.QUOTE, Device.PICK_UP, Device.RIFF))
         fit: Floats = familiar - (2.8 - 2 * brief.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 7) ** 2
         return fit

@@ -10,18 +10,21 @@ from miles_bridge.partners.sideman.ground import CORE, HALF_BEAT, NAMED, SCALE, 
 
 CLASH = 1.0
 COLOUR, _OUTSIDE = 0.15, 0.55
+_OUT_OF_KEY, _RARE = 0.3, 0.25
 
 
 class Harmony:
-    def __init__(self, ground: Ground) -> None:
+    def __init__(self, ground: Ground, profile: Floats) -> None:
         self._ground = ground
         core, named, scale = (ground.marks[:, row] > 0 for row in (CORE, NAMED, SCALE))
         free = ~core.any(axis=1, keepdims=True)
+        in_key = profile >= _RARE
         rubs = np.roll(core, 1, axis=1)
         self.tension: Floats = np.select(
             [core | free, named, rubs, scale], [0.0, COLOUR / 2, CLASH, COLOUR], _OUTSIDE
         ).astype(np.float32)
         """[cell, pitch class]: 0 on a chord tone, up to `CLASH` a semitone above one."""
+        self._foreign = _OUTSIDE * ~(scale | (free & in_key)) + _OUT_OF_KEY * ~(in_key | named)
 
     def cells_heard(self, steps: Ints, gaps: Ints) -> Ints:
         """Where each note's chord is. One that is pushed ahead of a beat and held over it belongs to that beat."""
@@ -29,6 +32,15 @@ class Harmony:
 
     def tension_of(self, steps: Ints, gaps: Ints, pitches: Ints) -> Floats:
         return self.tension[self.cells_heard(steps, gaps), pitches % 12]
+
+    def awkwardness_of(self, steps: Ints, gaps: Ints, pitches: Ints) -> Floats:
+        """For lines along the last axis. A long note should be consonant; any may pass, a foreign one best by step."""
+        cells = self.cells_heard(steps, gaps)
+        dwell = np.clip(gaps / STEPS_PER_BEAT - 0.75, 0, 0.75)
+        sour = np.maximum(self.tension[cells, pitches % 12] - COLOUR, 0)
+        leaps = np.abs(np.diff(pitches, append=pitches[..., -1:] + 12)) > 2
+        awkwardness: Floats = (0.3 + 0.6 * leaps) * self._foreign[cells, pitches % 12] + 1.6 * dwell * sour
+        return awkwardness
 
     def clear_until(self, step: int, pitch: int, last_step: int) -> int:
         """How long a held note can ring before a new chord turns it sour."""

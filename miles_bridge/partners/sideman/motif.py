@@ -16,6 +16,7 @@ from miles_bridge.partners.sideman.sight import BREATH
 _MOST_NOTES = 12
 _RECALLED_NOTES = 72
 _LONG_REST = 3 * STEPS_PER_BEAT
+_LEAST_SPAN = 30
 _WHIM = 0.3
 
 
@@ -24,11 +25,11 @@ def motif_of(call: Call, device: Device, response: float, room_steps: int, memor
     count = call.settled if call.settled >= 3 else len(call.tones)
     size = round(float(np.interp(count, (3, 8, 20, 40), (3, 5, 8.5, 10.5))) * (0.72 + 0.4 * response))
     if device is Device.PICK_UP:
-        return _ending(call, size, round(0.6 * room_steps))
-    if device is Device.SEQUENCE:
+        return _ending(call, size, max(round(0.6 * room_steps), _LEAST_SPAN))
+    if device.repeats:
         size, span = max(round(0.75 * size), 3), round(0.36 * room_steps)
     else:
-        span = round(0.58 * room_steps)
+        span = max(round(0.58 * room_steps), _LEAST_SPAN)
     tones = call.tones[:count]
     moves = [after.pitch - before.pitch for before, after in pairwise(tones)]
     cells = Counter(zip(moves, moves[1:], moves[2:], strict=False))
@@ -51,16 +52,26 @@ def motif_of(call: Call, device: Device, response: float, room_steps: int, memor
             + 1.0 * call.starts_phrase(window.start)
             + 1.0 * min(last_gap // STEPS_PER_BEAT + (last_gap >= BREATH), 2) / 2
             + 0.3 * min(len(set(gaps)), 3)
-            + 0.25 * min(len(set(inner)), 6)
+            + 0.2 * min(len(set(inner)), 4)
             + 0.8 * sum(recurs) / max(len(recurs), 1)
             + 0.4 * window.start / count
             - 0.5 * abs(len(window) - size)
-            - 1.2 * sum(gap >= _LONG_REST for gap in gaps)
+            - 1.5 * sum(gap >= _LONG_REST for gap in gaps)
+            - 1.5 * _cuts_a_phrase(call, window)
             - 1.0 * sum(abs(move) > 12 for move in inner)
-            - 1.5 * memory.staleness([tone.pitch for tone in tones[window.start : window.stop]])
+            - 2.5 * memory.staleness([tone.pitch for tone in tones[window.start : window.stop]] * (1 + device.repeats))
         )
 
-    return max((window for window in windows if len(window) >= min(longest, size) - 2), key=appeal)
+    return max((window for window in windows if len(window) >= min(longest, size) - 3), key=appeal)
+
+
+def _cuts_a_phrase(call: Call, window: range) -> bool:
+    """Whether it takes a scrap from the far side of a rest."""
+    rests = [index for index in window[:-1] if call.gap(index) >= 2 * STEPS_PER_BEAT]
+    if not rests:
+        return False
+    scrap_before = rests[0] - window.start < 2 and not call.starts_phrase(window.start)
+    return scrap_before or (window[-1] - rests[-1] < 3 and call.gap(window[-1]) < BREATH)
 
 
 def _ending(call: Call, size: int, span_steps: int) -> range:
@@ -76,6 +87,7 @@ def _ending(call: Call, size: int, span_steps: int) -> range:
         starts or [settled - 1],
         key=lambda i: (
             1.6 * call.starts_phrase(i)
+            - 1.5 * _cuts_a_phrase(call, range(i, settled))
             + 0.6 * (tones[i].step % (STEPS_PER_BEAT // 2) == 0)
             - abs(settled + expected - i - size - 0.3)
         ),

@@ -25,9 +25,9 @@ from miles_bridge.partners.sideman.sight import BREATH
 from miles_bridge.partners.sideman.taste import faults
 from miles_bridge.partners.sideman.touch import performed, written
 
-_NOTE_BUDGET = 600
+_NOTE_BUDGET = 500
 """How many notes are tried for a four, over all candidates. Counting work, not time, keeps answers repeatable."""
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 28
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 20
 _RETURN_CHANCE = 0.4
 _ARC = 0.18
 
@@ -49,15 +49,16 @@ class Sideman:
         call = heard(request.call, figures)
         device = device_at(self._memory.dial(rng.random()), request.controls.response)
         motif_seed, stretches = int(rng.integers(2**32)), stretches_of(request.changes, rng)
+        mood = rng.uniform(-1, 1)
         if not call.tones:
             device = Device.OWN_LINE
         followed = call if call.tones or not self._memory.last_call else heard(self._memory.last_call, figures)
-        brief = brief_for(request, followed, self._profile, device is Device.CONTRAST)
+        brief = brief_for(request, followed, self._profile, device is Device.CONTRAST, mood)
         development = None
         if device not in (Device.CONTRAST, Device.OWN_LINE):
             motif = motif_of(call, device, request.controls.response, stretches[0].end, self._memory, motif_seed)
             development = Development(call, motif, device, brief)
-        turn = _Turn(request, brief, Improviser(self._network, brief), self._memory)
+        turn = _Turn(request, brief, Improviser(self._network, brief), self._memory, call.runs_on)
         before = [Tone(step - call.length_steps, pitch) for step, pitch in call.tones if step < call.length_steps]
         for index, (stretch, stretch_rng) in enumerate(zip(stretches, rng.spawn(len(stretches)), strict=True)):
             returns = stretch_rng.random() < _RETURN_CHANCE or not turn.sources or stretch.closes
@@ -71,11 +72,12 @@ class Sideman:
 class _Turn:
     """An answer in the making."""
 
-    def __init__(self, request: Request, brief: Brief, improviser: Improviser, memory: Memory) -> None:
+    def __init__(self, request: Request, brief: Brief, improviser: Improviser, memory: Memory, waits: bool) -> None:
+        """One that `waits` leaves the downbeat to the player's last note."""
         self._request, self._brief, self._improviser, self._memory = request, brief, improviser, memory
         self._tones = written(request.opening, brief.offbeat)
         self._given = len(self._tones)
-        self._free_step = math.ceil(request.free_from_beats * STEPS_PER_BEAT - 1e-6)
+        self._free_step = max(math.ceil(request.free_from_beats * STEPS_PER_BEAT - 1e-6), waits * HALF_BEAT // 2)
         self.sources: dict[int, int] = {}
         """For the step of each note that develops the motif, its index in the call."""
 
@@ -93,7 +95,7 @@ class _Turn:
         earliest = self._earliest(stretch, played)
         if earliest > stretch.last_onset:
             return
-        rest = rest_in(stretch, self._brief.pace, rng)
+        rest = rest_in(stretch, self._brief.pace / (2 + 2 * self._brief.quick_share), rng)
         layouts = (development and development.layouts(stretch, earliest, played, rng)) or [[]]
         sounding = self._sounding(played[-1], layouts[0], earliest) if played else None
         notes = max(notes - len(played[:-1]), 1)
@@ -137,4 +139,6 @@ class _Turn:
             return Answer(notes, Device.OWN_LINE.value)
         developed = (note for note, tone in zip(notes, self._tones, strict=False) if tone.step in self.sources)
         taken = (call.notes[index] for index in sorted(set(self.sources.values())))
+        if device.repeats and len(set(self.sources.values())) == len(self.sources):
+            device = Device.QUOTE
         return Answer(notes, device.value, tuple(taken), tuple(developed))

@@ -19,7 +19,7 @@ _STRETCH_BARS = 4
 _ENTRIES = {0: 0.16, 6: 0.42, 12: 0.18, 18: 0.16, 24: 0.06, 30: 0.02}
 _LANDINGS = {54: 0.05, 48: 0.12, 42: 0.1, 36: 0.08, 30: 0.22, 24: 0.2, 18: 0.18, 12: 0.05}
 """How likely the last note is to start so many steps before the barline."""
-_RESTS = (30, 36, 36, 36, 42, 42, 48)
+_RESTS = (24, 24, 30, 30, 36, 36, 42, 48)
 _EARLIEST_LANDING = 0.66
 
 
@@ -89,10 +89,13 @@ def stretches_of(changes: Changes, rng: np.random.Generator) -> list[Stretch]:
     return [Stretch(a, b, bar_steps, b == end) for a, b in zip([0, *inner], [*inner, end], strict=True)]
 
 
-def rest_in(stretch: Stretch, pace: float, rng: np.random.Generator) -> int:
-    """Steps from the end of one phrase to the start of the next; 0 for a stretch played in one breath."""
+def rest_in(stretch: Stretch, crowding: float, rng: np.random.Generator) -> int:
+    """Steps from the end of one phrase to the start of the next; 0 for a stretch played in one breath.
+
+    `crowding` is the share of the player's usual subdivisions that the notes will fill.
+    """
     rest = int(rng.choice(_RESTS))
-    wanted = rng.random() < np.interp(pace, (1.2, 1.9, 3.0), (0.85, 0.55, 0.4))
+    wanted = rng.random() < np.interp(crowding, (0.55, 0.85), (0.9, 0.4))
     return rest if wanted and stretch.end - stretch.start >= 3 * rest else 0
 
 

@@ -23,7 +23,7 @@ def faults(line: Candidate, brief: Brief, notes: float, memory: Memory) -> float
     return (
         (math.log((len(pitches) + 1) / (notes + 1)) / 0.17) ** 2
         + _unidiomatic(line, brief)
-        + _unfaithful(line, pitches)
+        + brief.response * _unfaithful(line, pitches)
         + _sour(line, brief)
         + _ill_phrased(line, brief)
         + _stuck(pitches)
@@ -34,11 +34,11 @@ def faults(line: Candidate, brief: Brief, notes: float, memory: Memory) -> float
 def _unidiomatic(line: Candidate, brief: Brief) -> float:
     """The likeliest line is a bore and the least likely a mess: aim at the surprise of a real solo."""
     own = [cue is None or cue.grip in (Grip.FREE, Grip.FRESH) for cue in line.cues]
-    usual = 1.5 + 0.9 * brief.adventure
+    usual = 1.3 + 1.6 * brief.adventure
     excess = float((line.pitch_surprise[own] - usual).sum()) / math.sqrt(sum(own) + 1)
-    lurches = np.maximum(line.pitch_surprise - 4.5, 0).sum() + np.maximum(line.wait_surprise[:-1] - 4.0, 0).sum()
+    lurches = np.maximum(line.pitch_surprise - 7.0, 0).sum() + np.maximum(line.wait_surprise[:-1] - 4.0, 0).sum()
     borrowed = float(line.pitch_surprise.sum() - line.pitch_surprise[own].sum())
-    return 0.3 * excess**2 + 0.25 * borrowed + 0.25 * float(lurches)
+    return 0.15 * excess**2 + 0.12 * borrowed + 0.25 * float(lurches)
 
 
 def _unfaithful(line: Candidate, pitches: list[int]) -> float:
@@ -52,8 +52,8 @@ def _unfaithful(line: Candidate, pitches: list[int]) -> float:
 
 def _sour(line: Candidate, brief: Brief) -> float:
     tension = brief.harmony.tension_of(line.steps, line.gaps, line.pitches)
-    held = np.minimum(line.gaps, 2 * STEPS_PER_BEAT) // STEPS_PER_BEAT
-    return float(0.4 * held[tension >= CLASH].sum() + (4 - 3 * brief.adventure) * max(tension[-1] - COLOUR, 0))
+    held_clashes = ((tension >= CLASH) & (line.gaps >= BREATH)).sum()
+    return float(1.0 * held_clashes + (4 - 3 * brief.adventure) * max(tension[-1] - COLOUR, 0))
 
 
 def _ill_phrased(line: Candidate, brief: Brief) -> float:

@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from statistics import fmean
 
+import numpy as np
+
 from miles_bridge.music.grid import STEPS_PER_BEAT, played_beats
 from miles_bridge.music.notes import Note, folded, on_tick
 from miles_bridge.music.swing import EVEN
 from miles_bridge.partners.sideman.brief import Brief
 from miles_bridge.partners.sideman.figures import by_beat, division_of
 from miles_bridge.partners.sideman.ground import HALF_BEAT
+from miles_bridge.partners.sideman.harmony import CLASH
 from miles_bridge.partners.sideman.hearing import Tone
 from miles_bridge.partners.sideman.sight import BREATH, SLOTS
 
 LEGATO = 0.94
 _DETACHED = 0.62
+_RINGING = 0.6
 _CRISP_FROM_BPM = 110
 _CLIPPED_BEATS = 0.4
 _HANDOVER_BEATS = 0.5
@@ -64,13 +68,14 @@ def _release(tones: Sequence[Tone], onsets: Sequence[float], index: int, brief: 
     if gap < STEPS_PER_BEAT:
         return onset + LEGATO * room
     if gap == STEPS_PER_BEAT:
-        length = (_DETACHED if crisp and step % STEPS_PER_BEAT == 0 else LEGATO) * room
+        sour = brief.harmony.tension_of(np.array(step), np.array(gap), np.array(pitch)) >= CLASH
+        length = (_DETACHED if sour or (crisp and step % STEPS_PER_BEAT == 0) else LEGATO) * room
     elif last and brief.final:
         length = room
     elif crisp and gap > BREATH and _is_bop_ending(tones, index):
         length = _CLIPPED_BEATS
     else:
-        length = min(room - (0.5 if gap > BREATH else 0.2), 2.0 if crisp and brief.pace > 1 else 3.0)
+        length = min(_RINGING * room if gap > BREATH else room - 0.2, 1.4 if crisp and brief.pace > 1 else 2.0)
     clear = brief.harmony.clear_until(step, pitch, round((onset + length) * STEPS_PER_BEAT)) / STEPS_PER_BEAT
     return onset + max(min(length, clear - onset), min(_CLIPPED_BEATS, length))
 
@@ -87,7 +92,7 @@ def _velocities(tones: Sequence[Tone], brief: Brief) -> list[int]:
         min(max(0.9 * (tone.pitch - middle), -9), 9) + _accent(tones, index, brief.offbeat > EVEN)
         for index, tone in enumerate(tones)
     ]
-    mean, scale = fmean(weights), (level / 80) ** 0.5
+    mean, scale = fmean(weights), 1.15 * (level / 80) ** 0.4
     return [min(max(round(level + scale * (weight - mean)), 16), 124) for weight in weights]
 
 

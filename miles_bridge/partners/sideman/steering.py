@@ -1,0 +1,101 @@
+"""What is taken off the network's logits so that it keeps to a plan, a range and a clean rhythm."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from miles_bridge.models.line_network import MOVES, REACH, Floats, Ints
+from miles_bridge.music.grid import STEPS_PER_BEAT
+from miles_bridge.partners.sideman.brief import Brief
+from miles_bridge.partners.sideman.figures import onward_waits
+from miles_bridge.partners.sideman.ground import HALF_BEAT
+from miles_bridge.partners.sideman.harmony import CLASH, COLOUR
+from miles_bridge.partners.sideman.plan import Grip
+from miles_bridge.partners.sideman.sight import BREATH, WAIT_STEPS, move_of
+
+BARRED = np.float32(1e4)
+_ROAM_SEMITONES = 13
+_BEND_COSTS = np.array([0.0, 3.6, 6.5, 14.0])
+"""For bending one of the motif's intervals by so many semitones, in nats like every cost here."""
+_WRONG_WAY_COST = 7.0
+
+
+class Cues(NamedTuple):
+    """One `Cue` for each line of a batch; all zero for a note that has none."""
+
+    step: Ints
+    grip: Ints
+    value: Ints
+    joined: Ints
+    lands: Ints
+    rest: Ints
+    source: Ints
+
+
+class Steering:
+    def __init__(self, brief: Brief) -> None:
+        self._brief = brief
+        self._onward = onward_waits(brief.figures)
+        self._longest_wait = int(np.interp(brief.pace, (0.3, 1.0, 2.0), (6, 5, 4)) * STEPS_PER_BEAT)
+        hurried = np.interp(brief.quick_share, (0, 0.4, 1), (0.9 + 8 * max(1 - brief.pace, 0), 0, -0.6))
+        self._hurry_costs = (hurried * (WAIT_STEPS % HALF_BEAT > 0)).astype(np.float32)
+        self._grip_costs = _grip_costs(brief.response)
+        self._key_costs = _key_costs(brief)
+        self._tension_costs = _tension_costs(brief)
+
+    def wait_costs(self, steps: Ints, figures: Ints, cues: Cues, coming: Cues) -> Floats:
+        """[line, wait]. No wait passes over the `coming` cue, or crowds it within its beat."""
+        slots = (steps % STEPS_PER_BEAT)[:, None]
+        goals = (coming.step - steps)[:, None] + slots
+        allowed = self._onward[figures] & (slots + np.maximum(cues.rest, 1)[:, None] <= WAIT_STEPS)
+        allowed &= (np.minimum(goals - goals % STEPS_PER_BEAT, slots + self._longest_wait) >= WAIT_STEPS) | (
+            goals == WAIT_STEPS
+        )
+        costs: Floats = np.where(allowed, self._hurry_costs, BARRED)
+        return costs
+
+    def move_costs(self, last_pitches: Ints, steps: Ints, gaps: Ints, cues: Cues, ending: Ints) -> Floats:
+        """[line, move]."""
+        pitches = last_pitches[:, None] + MOVES
+        asked = move_of(cues.value - last_pitches * (cues.grip == Grip.PITCH.value))
+        weights = np.where(gaps + cues.lands > BREATH, 2 + ending * self._brief.final, gaps >= STEPS_PER_BEAT)
+        cells = self._brief.harmony.cells_heard(steps, gaps)
+        costs: Floats = (
+            self._grip_costs[cues.grip, asked]
+            + self._key_costs[pitches + REACH]
+            + self._tension_costs[weights[:, None], cells[:, None], pitches % 12]
+        )
+        return costs
+
+
+def _grip_costs(response: float) -> Floats:
+    """[grip, the move asked for, the move made]. The more imitative, the less a motif bends."""
+    asked, made = MOVES[:, None], MOVES
+    bend, wrong_way = np.abs(made - asked), np.sign(made) != np.sign(asked)
+    bent = _BEND_COSTS[np.minimum(bend, 3)] + np.maximum(bend - 3, 0) + _WRONG_WAY_COST * wrong_way
+    costs = np.zeros((len(Grip), len(MOVES), len(MOVES)), np.float32)
+    costs[Grip.PITCH] = 30.0 * bend
+    costs[Grip.MOVE] = bent * (0.45 + 0.55 * response)
+    costs[Grip.FRESH] = 0.5 * (bend == 0) + 1.0 * wrong_way
+    return costs
+
+
+def _key_costs(brief: Brief) -> Floats:
+    """[pitch + REACH]: a wall at the ends of the range, and a slope far from the player's register."""
+    keys = np.arange(-REACH, 128 + REACH)
+    beyond = np.maximum(brief.lowest_pitch - keys, 0) + np.maximum(keys - brief.highest_pitch, 0)
+    astray = np.maximum(np.abs(keys - brief.setting.centre_pitch) - _ROAM_SEMITONES, 0)
+    costs: Floats = (BARRED * beyond + 0.3 * astray).astype(np.float32)
+    return costs
+
+
+def _tension_costs(brief: Brief) -> Floats:
+    """[passing note, quarter, end of a phrase, last note of the tune; cell; pitch class]."""
+    tension = brief.harmony.tension
+    sour, colourful = tension >= CLASH, (tension > 0) & (tension <= COLOUR)
+    passing = 1.8 * (1 - 2 * brief.adventure) * np.minimum(tension, 0.6)
+    ending = passing - 0.6 * brief.adventure * colourful + 0.6 * (tension > COLOUR) + 2.5 * sour
+    costs: Floats = np.stack([passing, passing + 0.7 * sour, ending, 80 * tension]).astype(np.float32)
+    return costs
