@@ -7,6 +7,8 @@ from typing import NamedTuple
 from miles_bridge.music.take import Side
 
 SIDE_NAMES: dict[Side, str] = {"player": "Player", "miles": "MILES"}
+MOST_IN_FULL = 12
+"""A report on more takes than this plots the turns of only the latest, which keeps it quick and small."""
 
 
 class Measure(NamedTuple):

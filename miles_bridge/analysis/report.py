@@ -7,16 +7,13 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from miles_bridge.analysis.features import mean
-from miles_bridge.analysis.measures import HEADLINES, MEASURES, SIDE_NAMES
+from miles_bridge.analysis.measures import HEADLINES, MEASURES, MOST_IN_FULL, SIDE_NAMES
 from miles_bridge.analysis.pages import render
 from miles_bridge.analysis.picture import picture_html
 from miles_bridge.analysis.plots import Series, plot
 from miles_bridge.analysis.remarks import heading, progress, remarks
 from miles_bridge.analysis.turns import SIDES, MeasuredTake, in_order, measured
 from miles_bridge.music.take import Take
-
-_MOST_PLOTTED = 12
-"""Of more takes than this, only the latest get plots of their own, which keeps the file small."""
 
 
 def takes_html(takes: Sequence[tuple[str, Take]]) -> str:
@@ -34,7 +31,7 @@ def report_html(takes: Sequence[MeasuredTake]) -> str:
                 "heading": heading(one),
                 "remarks": remarks(one),
                 "picture": picture_html(one.take),
-                "plots": _turn_plots(one) if index >= len(takes) - _MOST_PLOTTED else [],
+                "plots": _turn_plots(one) if index >= len(takes) - MOST_IN_FULL else [],
             }
             for index, one in enumerate(takes)
         ],

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from markupsafe import Markup
 from tqdm import tqdm
 
-from miles_bridge.app.child import stay_awake as attach_to_parent
+from miles_bridge.app.child import attach_to_parent
 from miles_bridge.app.evaluate_calls import FOUR, Calls
 from miles_bridge.app.offline import trade
 from miles_bridge.engine.feed import Notice
@@ -71,7 +71,7 @@ class Pool:
     def map(
         self, label: str, work: Callable[[_Job], _Result], jobs: Sequence[_Job], together: int = 1
     ) -> list[_Result]:
-        """Results in the order of the jobs, with a progress bar on a terminal. So many jobs go `together` to a process."""
+        """Results in order, with a progress bar on a terminal. So many jobs go `together` to one process."""
         results = self._executor.map(work, jobs, chunksize=together) if self._executor else map(work, jobs)
         return list(tqdm(results, desc=label, total=len(jobs), unit="take", disable=None))
 

@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     paths, outputs = _paths_and_outputs(args)
-    takes = [measured(name, take) for name, take in read_takes(paths, _export(args), _say)]
+    takes = [measured(name, take) for name, take in read_takes(paths, _export(args), _say, "html" in outputs)]
     files: list[tuple[str, str, Callable[[], bytes]]] = []
     for name, target in outputs.items():
         if name == "musicxml" and (len(takes) > 1 or Path(target).is_dir()):

@@ -75,7 +75,7 @@ def test_a_push_belongs_to_the_coming_chord_and_a_passing_eighth_does_not():
 @pytest.mark.parametrize(("offbeat", "ratio"), [(0.5, 1), (0.6, 1.5), (2 / 3, 2), (0.75, 3)])
 @pytest.mark.parametrize("late_beats", [-0.08, 0, 0.1])
 def test_lateness_and_swing_are_told_apart(offbeat, ratio, late_beats):
-    found = features(shifted(swung(run_of([C, D] * 8, start=1), offbeat), late_beats))
+    found = features(shifted(swung(run_of([C, D] * 7 + [C], start=1), offbeat), late_beats))
     assert found.swing_ratio == approx(ratio)
     assert found.timing_ms == approx(late_beats * 500)
     assert found.timing_spread_ms == approx(0, abs=1e-6)
