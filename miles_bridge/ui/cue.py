@@ -53,7 +53,7 @@ def _waiting(scene: Scene) -> Cue:
     elif settings.start_on_note:
         then = "Play a note, or press Space"
     else:
-        then = "Press Space" if settings.sync == "internal" else "Press Space, or play in the DAW"
+        then = "Press Space" if settings.sync == "internal" else "Press Space, or start the DAW"
     return Cue("Ready", caption, then=then)
 
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 
 from miles_bridge.ui import theme
 from miles_bridge.ui.lettering import note_name, write
-from miles_bridge.ui.roll_picture import Axes, draw_notes, draw_roll, pitch_range
+from miles_bridge.ui.roll_picture import HEADER_PX, Axes, draw_notes, draw_roll, pitch_range
 from miles_bridge.ui.scene import Scene
 
 _BARS_IN_VIEW = 10
@@ -108,8 +108,6 @@ class PianoRoll(pg.GraphicsView):  # type: ignore[misc]
         for pitch in axes.octaves:
             write(painter, self.width() - 4, axes.y(pitch), note_name(pitch), 9, theme.FAINT, anchor=1)
         if music.recording:
-            x = round((music.beat - left) * axes.beat_px, 3)
-            painter.fillRect(
-                QRectF(round(x), 0, 2, self.height()), QColor(theme.TEXT if music.running else theme.FAINT)
-            )
+            playhead = QRectF(round((music.beat - left) * axes.beat_px), HEADER_PX + 1, 2, self.height())
+            painter.fillRect(playhead, QColor(theme.TEXT if music.running else theme.FAINT))
         painter.restore()

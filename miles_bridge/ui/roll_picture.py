@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
@@ -18,7 +19,8 @@ from miles_bridge.ui.cue import name_of
 from miles_bridge.ui.lettering import elided, width_of, write
 from miles_bridge.ui.scene import PlacedBar, Scene
 
-_HEADER_PX, _FOOTER_PX = 20, 11
+HEADER_PX, _FOOTER_PX = 20, 11
+_WIDEST_PICTURE_PX = 200
 _USUAL_PITCHES = (57, 81)
 _RANGE_MEMORY_BEATS = 48
 _TINTS = {side: QColor(theme.blend(color, 0.055)) for side, color in theme.SIDE_COLORS.items()}
@@ -43,11 +45,11 @@ class Axes:
         return (beat - self.left_beats) * self.beat_px
 
     def y(self, pitch: int) -> float:
-        return _HEADER_PX + (self.highest - pitch) * self._semitone_px
+        return HEADER_PX + (self.highest - pitch) * self._semitone_px
 
     @property
     def _semitone_px(self) -> float:
-        return (self.height_px - _HEADER_PX - _FOOTER_PX) / (self.highest - self.lowest)
+        return (self.height_px - HEADER_PX - _FOOTER_PX) / (self.highest - self.lowest)
 
     @property
     def octaves(self) -> list[int]:
@@ -81,12 +83,25 @@ def _planned(scene: Scene) -> Sequence[Note]:
     return scene.recording.planned if scene.recording else ()
 
 
-def draw_notes(painter: QPainter, rects: Sequence[QRectF], color: str) -> None:
-    """Two crossed rectangles each: corners that look round at a fraction of the cost."""
-    ink = QColor(color)
+@lru_cache(maxsize=512)
+def _note_picture(width_px: float, height_px: float, color: str, hollow: bool, ratio: float) -> QPixmap:
+    picture = QPixmap(math.ceil(width_px * ratio), math.ceil(height_px * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        box(painter, QRectF(0, 0, width_px, height_px), 2, theme.PANEL if hollow else color, color)
+    return picture
+
+
+def draw_notes(painter: QPainter, rects: Iterable[QRectF], color: str, hollow: bool = False) -> None:
+    """From pictures of each size, since rounding corners is slow."""
+    ratio = painter.device().devicePixelRatioF()
     for rect in rects:
-        painter.fillRect(rect.adjusted(1, 0, -1, 0), ink)
-        painter.fillRect(rect.adjusted(0, 1, 0, -1), ink)
+        if rect.width() > _WIDEST_PICTURE_PX:
+            box(painter, rect, 2, theme.PANEL if hollow else color, color)
+        else:
+            painter.drawPixmap(rect.topLeft(), _note_picture(rect.width(), rect.height(), color, hollow, ratio))
 
 
 def draw_roll(painter: QPainter, scene: Scene, axes: Axes) -> None:
@@ -103,9 +118,7 @@ def draw_roll(painter: QPainter, scene: Scene, axes: Axes) -> None:
     for side, color in theme.SIDE_COLORS.items():
         draw_notes(painter, axes.rects(scene.notes(side, left, right)), color)
     planned = axes.rects(note for note in _planned(scene) if note.onset_beats < right)
-    draw_notes(painter, planned, theme.blend(theme.BLUE, 0.8))
-    for rect in planned:
-        painter.fillRect(rect.adjusted(1, 1, -1, -1), QColor(theme.PANEL))
+    draw_notes(painter, planned, theme.BLUE, hollow=True)
 
 
 def _draw_bar(painter: QPainter, placed: PlacedBar, axes: Axes) -> None:
@@ -140,7 +153,7 @@ def _draw_motif(painter: QPainter, turn: Turn, axes: Axes) -> None:
     painter.strokePath(thread, QPen(QColor(theme.FAINT), 1, Qt.PenStyle.DashLine))
     for frame, color, label in ((call, theme.AMBER, "motif"), (answer, theme.BLUE, turn.device or "motif")):
         box(painter, frame, 5, theme.blend(color, 0.17), theme.blend(color, 0.7))
-        y = frame.top() - 7 if frame.top() > _HEADER_PX + 14 else frame.bottom() + 8
+        y = frame.top() - 7 if frame.top() > HEADER_PX + 14 else frame.bottom() + 8
         write(painter, frame.left() + 4, y, elided(label, 11, 160), 11, color)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 

@@ -32,7 +32,7 @@ class Lamp(Canvas[bool]):
 
     def draw(self, painter: QPainter) -> None:
         box(painter, QRectF(2, 5, 10, 10), 5, self._color if self.state else "", "" if self.state else theme.FAINT)
-        write(painter, 16, 10, self.accessibleName(), 11, theme.MUTED)
+        write(painter, 16, 9.5, self.accessibleName(), 11, theme.MUTED)
 
 
 class StatusLine(QWidget):

@@ -10,7 +10,9 @@ def test_keys_steer_the_demo_and_the_music_outlasts_a_frozen_or_killed_window(qt
     needs("Xvfb", "xdotool")
     with x_server() as env, Demo(env, "--tempo", 480, "--choruses", 1) as demo:
         first = demo.next_take()
-        demo.xdotool("key", "Escape", "b", "Up", "Return", "w", "Down", "Return")
+        demo.xdotool("key", "b", "Up", "Return")
+        qtbot.waitUntil(lambda: read_settings(settings_file())[0].trade_bars == 2, timeout=60_000)
+        demo.xdotool("key", "w", "Down", "Return")
         qtbot.waitUntil(lambda: read_settings(settings_file())[0].first == "miles", timeout=60_000)
         demo.xdotool("key", "space")
         qtbot.waitUntil(lambda: any(path.suffix != ".mid" for path in takes_folder().iterdir()), timeout=60_000)
