@@ -7,6 +7,7 @@ spent on one input, is a fault, and libFuzzer saves the input in the current fol
 import sys
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import atheris
@@ -16,7 +17,9 @@ with atheris.instrument_imports(include=["miles_bridge"]):
     from miles_bridge.formats.charts import reading_of
     from miles_bridge.formats.ireal import read_song
     from miles_bridge.formats.ireal_link import songs_in
+    from miles_bridge.formats.midi import read_midi
     from miles_bridge.formats.musicxml import read_musicxml
+    from miles_bridge.formats.take import take_bytes, take_of
     from miles_bridge.formats.text_chart import read_text_chart
     from miles_bridge.music.chord_grammar import parse_chord, pretty
     from miles_bridge.music.transpose import transposed
@@ -50,6 +53,17 @@ def musicxml(data):
     check(read_musicxml(data))
 
 
+TAKE = Path(__file__).parents[1] / "tests" / "takes" / "format_1" / "take.mid"
+SONG = read_midi(TAKE)
+
+
+def take_metadata(data):
+    take = take_of(replace(SONG, private=data), "take")
+    for turn in take.turns:
+        take.phrase(turn)
+    take_bytes(take)
+
+
 SCORE = (
     "<score-partwise><part><measure number='1'><attributes><divisions>2</divisions><key><fifths>1</fifths></key>"
     "<time><beats>3</beats><beat-type>4</beat-type></time></attributes><harmony><root><root-step>C</root-step></root>"
@@ -77,6 +91,7 @@ TARGETS = {
         ],
     ),
     "musicxml": (musicxml, [SCORE]),
+    "take": (take_metadata, [SONG.private]),
 }
 """Each name's function of bytes, and the inputs that it starts from."""
 
