@@ -8,7 +8,7 @@ import pytest
 from miles_bridge.engine.midi_clock import ClockFollower
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
-from tests.rig.bench import CLOCK, CONTINUE, START, STOP, Bench, position, sides
+from tests.rig.bench import CLOCK, CONTINUE, START, STOP, Bench, following_errors_ms, position, sides
 from tests.support import chart_of, run_of
 
 
@@ -272,30 +272,25 @@ def test_a_silent_first_turn_brings_a_hint_that_the_first_note_clears():
     assert bench.notices["input"] == ""
 
 
-def following_errors_ms(tempo_at, jitter_s, seed, held_up=()):
-    chance, follower, true_s, arrived_s, errors = random.Random(seed), ClockFollower(), 1.0, 0.0, []
-    for index in range(24 * 120):
-        arrived_s = max(arrived_s, true_s + chance.uniform(-jitter_s, jitter_s) + 0.06 * (index in held_up))
-        follower.feed(arrived_s, CLOCK)
-        true_s += 2.5 / tempo_at(index / 24)
-        errors.append(1000 * abs(follower.timeline.time_at((index + 2) / 24) - true_s))
-    return errors[24 * 8 :]
+def jitter(seconds, seed):
+    chance = random.Random(seed)
+    return lambda: chance.uniform(-seconds, seconds)
 
 
 @pytest.mark.parametrize("bpm", [60, 120, 300])
 def test_jitter_is_smoothed(bpm):
-    assert quantiles(following_errors_ms(lambda beat: bpm, 0.002, bpm), n=20)[-1] < 0.6
+    assert quantiles(following_errors_ms(lambda beat: bpm, jitter(0.002, bpm)), n=20)[-1] < 0.6
 
 
 def test_a_ramp_is_followed_through_jitter():
-    assert quantiles(following_errors_ms(lambda beat: 100 + beat / 2, 0.002, 1), n=20)[-1] < 1.5
+    assert quantiles(following_errors_ms(lambda beat: 100 + beat / 2, jitter(0.002, 1)), n=20)[-1] < 1.5
 
 
 @pytest.mark.parametrize("bpm", [20, 110, 240, 999])
 def test_a_tempo_step_is_caught_within_a_beat(bpm):
-    errors = following_errors_ms(lambda beat: 120 if beat < 40 else bpm, 0.0005, 2)
+    errors = following_errors_ms(lambda beat: 120 if beat < 40 else bpm, jitter(0.0005, 2))
     assert max(errors[24 * 33 :]) < 1.5
 
 
 def test_a_clock_that_is_held_up_moves_nothing():
-    assert max(following_errors_ms(lambda beat: 120, 0.0005, 3, held_up=(500, 900))) < 1
+    assert max(following_errors_ms(lambda beat: 120, jitter(0.0005, 3), held_up=(500, 900))) < 1

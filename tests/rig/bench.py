@@ -12,6 +12,7 @@ from miles_bridge.engine.asks import Ask, PartnerOrder, Reply
 from miles_bridge.engine.bridge import Bridge, Cue
 from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent
 from miles_bridge.engine.listener import request_for
+from miles_bridge.engine.midi_clock import ClockFollower
 from miles_bridge.engine.panel import Act, Configure
 from miles_bridge.engine.playable import playable
 from miles_bridge.engine.recording import Recording
@@ -199,3 +200,14 @@ class Bench:
 
 def sides(take):
     return [(turn.side, turn.song_bar, turn.bar_count) for turn in take.turns]
+
+
+def following_errors_ms(tempo_at, noise_s, held_up=()):
+    """How far off each coming clock is predicted, over 30 bars of which the first two are for locking on."""
+    follower, true_s, arrived_s, errors = ClockFollower(), 1.0, 0.0, []
+    for index in range(24 * 120):
+        arrived_s = max(arrived_s, true_s + noise_s() + 0.06 * (index in held_up))
+        follower.feed(arrived_s, CLOCK)
+        true_s += 2.5 / tempo_at(index / 24)
+        errors.append(1000 * abs(follower.timeline.time_at((index + 2) / 24) - true_s))
+    return errors[24 * 8 :]

@@ -1,0 +1,82 @@
+"""Start-up, CPU and memory of the running command, and each command on small and large input.
+
+python -m benchmarks.commands
+"""
+
+import signal
+import subprocess
+from statistics import median
+from time import perf_counter, sleep
+
+import psutil
+
+from benchmarks.live import studio
+from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
+from miles_bridge.music.keys import key_events
+from miles_bridge.music.riff import left_hand, riff
+from miles_bridge.music.take import Tempo
+from tests.rig.studio import Keyboard, link_peer, start_transport
+from tests.support import MILES, chart_of
+
+RUNS = 5
+WATCH_S = 20
+
+
+def spread(times_s):
+    return f"{median(times_s):.2f} s ({min(times_s):.2f} to {max(times_s):.2f})"
+
+
+def timed(*words):
+    times_s = []
+    for _ in range(RUNS):
+        started_s = perf_counter()
+        subprocess.run([MILES, *map(str, words)], check=True, capture_output=True)
+        times_s.append(perf_counter() - started_s)
+    print(f"miles {' '.join(getattr(word, 'name', str(word)) for word in words)}: {spread(times_s)}")
+
+
+def playing(bars):
+    changes = chart_of().changes(0, bars)
+    return riff(changes, 1, 160, "swing") + left_hand(changes)
+
+
+def use(bridge, state):
+    processes = [psutil.Process(bridge.process.pid), *bridge.children()]
+    for process in processes:
+        process.cpu_percent()
+    sleep(WATCH_S)
+    cpu = {process.name(): process.cpu_percent() for process in processes}
+    memory = [process.memory_full_info() for process in processes]
+    rss, pss = (sum(getattr(info, kind) for info in memory) >> 20 for kind in ("rss", "pss"))
+    print(f"{state}: {sum(cpu.values()):.1f}% of a core {cpu}, {rss} MB resident, {pss} MB proportional")
+
+
+def main():
+    with studio("benchmarks.commands") as place:
+        for window in (False, True):
+            times_s = []
+            for _ in range(RUNS + 1):
+                started_s = perf_counter()
+                bridge = place.miles(window=window)
+                times_s.append(perf_counter() - started_s)
+                bridge.end(signal.SIGTERM)
+            print(f"start to ready, {'with' if window else 'no'} window: {spread(times_s[1:])}")
+        peer, bridge = link_peer(160), place.miles(window=True)
+        sleep(15)
+        use(bridge, "waiting")
+        Keyboard().play(playing(32), start_transport(peer), 160)
+        sleep(4)
+        use(bridge, "playing")
+        bridge.end(signal.SIGTERM)
+        for words in (["--help"], ["play", "--help"], ["partners"], ["tunes"], ["ports"], ["sheet", "blues"]):
+            timed(*words)
+        for bars in (96, 960):
+            calls, take = place.folder / f"{bars}-bars.mid", place.folder / f"take-{bars}.mid"
+            calls.write_bytes(midi_bytes(MidiSong((Track("Keys", key_events(playing(bars))),), (Tempo(0, 160),)), ""))
+            timed("answer", "blues", calls, "-o", take)
+            timed("answer", "blues", calls, "-o", take, "--partner", "oracle-v2", "--band")
+            timed("analyze", take)
+
+
+if __name__ == "__main__":
+    main()
