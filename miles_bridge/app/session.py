@@ -32,6 +32,8 @@ from miles_bridge.errors import MilesError
 _TICK_S = 0.1
 _FAREWELL_S = 0.8
 _RESTART_PAUSE_S = 1.0
+_CONNECTING_S = 0.1
+"""A new JACK connection carries nothing until a later period."""
 
 
 @dataclass(frozen=True)
@@ -212,6 +214,7 @@ class Session:
 
     def _timing_up(self) -> None:
         if self._up:
+            time.sleep(_CONNECTING_S)
             self._order(Release(self._left_sounding))
             return
         self._up = True

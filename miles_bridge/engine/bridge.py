@@ -34,6 +34,7 @@ from miles_bridge.music.keys import (
     is_press,
     is_release,
 )
+from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.take import Take
 
 _PRE_ROLL_S = 2.0
@@ -100,17 +101,16 @@ class Bridge:
         self._follow()
         played: list[Stamped] = []
         for time_s, message in incoming:
-            if message and message[0] >= 0xF0:
-                self._listen(played)
-                played = []
-                self._transport.feed(time_s, message)
-                self._follow()
-            elif not is_channel_message(message):
-                continue
-            elif self._remote.takes(message, self._settings):
-                self._control(time_s, message)
-            else:
+            if is_channel_message(message) and not self._remote.takes(message, self._settings):
                 played.append((time_s, message))
+                continue
+            self._listen(played)
+            played = []
+            if is_channel_message(message):
+                self._control(time_s, message)
+            elif message:
+                self._transport.feed(time_s, message)
+            self._follow()
         self._listen(played)
         if self._replay is not None:
             self._replay.step(now_s)
@@ -250,7 +250,6 @@ class Bridge:
         command = self._remote.command(message, self._settings)
         if isinstance(command, Act):
             self._act(time_s - self._settings.input_latency_ms / 1000, command.action)
-            self._follow()
         elif command is not None:
             self.outbox.append(command)
 
@@ -319,7 +318,8 @@ class Bridge:
         line = self._take_line(take)
         while self._pre_roll:
             time_s, message = self._pre_roll.popleft()
-            take.hear(line.beat_at(time_s), message)
+            if (beat := line.beat_at(time_s)) >= -PICKUP_BEATS:
+                take.hear(beat, message)
 
     def _end_take(self) -> None:
         if self._take is not None:

@@ -172,6 +172,8 @@ def test_two_hundred_quick_starts_and_stops(studio):
 def test_a_read_only_or_full_takes_folder(studio, home, options, cause):
     (studio.folder / "takes").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", options, "takes", studio.folder / "takes"], check=True)
+    if options != "ro":
+        (studio.folder / "takes" / "filler").write_bytes(bytes(4096))
     bridge, synth = in_mid_note(studio)
     bridge.says(cause)
     synth.hears(2)

@@ -45,7 +45,7 @@ class App:
 def settled(link):
     """Of two sessions that meet, the older wins, if it is older by half a second."""
     born = link.time
-    until(lambda: (link.time - born).total_seconds() > 0.7)
+    until(lambda: (link.time - born).total_seconds() > 1)
     return link
 
 
@@ -116,11 +116,15 @@ def test_audio_engine_1_the_command_follows_linkhut_and_its_notes_fall_on_the_se
         hut.stdin.write(keys.encode())
         hut.stdin.flush()
 
-    press("as" + "e" * 60)
-    watcher = link_peer(180)
+    press("as")
+    watcher = link_peer()
+    until(lambda: watcher.num_peers)
+    settled(watcher).tempo = 180
     bridge = studio.miles("--partner", plug_in("Quarters"), "--trade", 1, "--output-latency", 2.7).says("2 peers")
     synth = Synth(stamp=lambda: watcher.beat)
     press(" ")
+    synth.hears(4)
+    press("e")
     synth.hears(8)
     press(" ")
     bridge.says("not kept")
@@ -128,4 +132,4 @@ def test_audio_engine_1_the_command_follows_linkhut_and_its_notes_fall_on_the_se
     beats = [beat for beat, _ in synth.presses()]
     assert [round(beat) % 4 for beat in beats[:8]] == [0, 1, 2, 3] * 2
     assert abs(median(beat - round(beat) for beat in beats)) * 60 / watcher.tempo < 0.01
-    assert watcher.tempo == pytest.approx(180, abs=0.1)
+    assert watcher.tempo == pytest.approx(181, abs=0.1)

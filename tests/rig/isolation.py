@@ -45,4 +45,4 @@ def rerun_isolated(item):
     if skipped := [line for line in done.stdout.splitlines() if line.startswith("SKIPPED")]:
         pytest.skip(skipped[0].partition(": ")[2])
     if done.returncode:
-        pytest.fail(done.stdout + done.stderr, pytrace=False)
+        pytest.fail(done.stdout[:6000] + done.stderr[-1000:], pytrace=False)

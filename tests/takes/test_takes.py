@@ -17,9 +17,10 @@ from tests.rig.bench import Bench
 from tests.support import chart_of, run_of
 
 FORMAT_1 = Path(__file__).parent / "format_1"
+CALL = (Note(-0.5, 1, 59), *run_of([60, 62, 64]))
 
 
-def played(title="Test", notes=(Note(-0.5, 1, 59), *run_of([60, 62, 64]))):
+def played(title="Test", notes=CALL):
     """A take in 3/4 with a bar of 5/4, and its feed."""
     waltz = chart_of("F7 | Bb7 | C7", meter=(3, 4), title=title)
     bench = Bench(replace(waltz, bars=waltz.bars + chart_of("Gm7", meter=(5, 4)).bars), trade_bars=2)
