@@ -199,7 +199,7 @@ def _merged(sheet: Sheet, bar: WrittenBar, found: list[_Found], lanes: list[tupl
     chords: dict[float, Chord] = {}
     for lane in sorted({entry.lane for entry in found}, key=lanes.index):
         own = sorted((entry for entry in found if entry.lane == lane), key=lambda entry: entry.beat)
-        if len(own) > 4 * MAX_CHORDS_IN_BAR:
+        if len({entry[:2] for entry in own}) > MAX_CHORDS_IN_BAR:
             raise MilesError(f"bar {bar.number}: more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
         for beat, chord in _spread(own, bar.short_beats or bar.beats, bar.beats):
             kept = chords.setdefault(beat, chord)
