@@ -45,7 +45,9 @@ class Programme:
         if new.key != old.key:
             return Programme.of(new, self.bars)
         if (new.band_style, new.tempo_bpm) != (old.band_style, old.tempo_bpm):
-            return replace(self, settings=new, backing=_arranged(self.chart, new))
+            # Most tempo changes leave the parts as they are, and then the timing process need not unpack them again.
+            backing = _arranged(self.chart, new)
+            return replace(self, settings=new, backing=self.backing if backing == self.backing else backing)
         return replace(self, settings=new)
 
     def cue(self, since: Programme | None = None) -> Cue:

@@ -10,12 +10,12 @@ from miles_bridge.app.channel import Channel
 from miles_bridge.app.terminal import Terminal, status_lines
 from miles_bridge.app.window import WindowProcess, missing_display, retold
 from miles_bridge.engine.feed import Began, Notice, Position, Status, TakeEvent, Touched
-from miles_bridge.engine.panel import Blind, Command, Form, Update
+from miles_bridge.engine.panel import Blind, Command, Form, Loaded, Update
 from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError
 
 _Kind = TypeVar("_Kind")
-_PASSING_TOPICS = ("sync", "quantum", "late", "partner", "take", "armed", "timing", "refused")
+_PASSING_TOPICS = ("sync", "late", "partner", "take", "armed", "timing", "refused")
 """Notices that a new take makes stale."""
 _REVEALING_TOPICS = ("partner", "partner-start", "reference")
 
@@ -67,6 +67,8 @@ class Screen:
             if isinstance(update, Notice):
                 shown += self._news(update)
                 continue
+            if isinstance(update, Loaded):
+                shown += self._news(Notice("quantum"))
             if isinstance(update, Began):
                 shown += [cleared for topic in _PASSING_TOPICS for cleared in self._news(Notice(topic))]
             elif not isinstance(update, TakeEvent | Touched):

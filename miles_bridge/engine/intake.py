@@ -70,11 +70,10 @@ class Intake:
         if kind == PROGRAM:
             return False
         if is_release(message) or (pedal and message[2] == 0):
-            if key in self._down or not pedal:
-                was_down = key in self._down
-                self._down.discard(key)
-                return was_down
-        elif kind == CONTROL and message[1] >= ALL_SOUND_OFF:
+            was_down = key in self._down
+            self._down.discard(key)
+            return was_down
+        if kind == CONTROL and message[1] >= ALL_SOUND_OFF:
             return any(down[0] == channel for down in self._down) and self._others.spend(time_s)
         if (self._presses if is_press(message) else self._others).spend(time_s):
             if pedal or is_press(message):

@@ -21,6 +21,7 @@ RESUME_S = 1.0
 _FIRST_CLICK_S = 0.05
 _SAME_PLACE_BEATS = 0.2
 _OLD_START_S = 2.0
+_USUAL_BAR_BEATS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -253,9 +254,10 @@ class Transport:
         if abs(length_beats - whole) < 0.1 and whole % bar and whole > 4 and (whole % 4 == 0 or whole % 3 == 0):
             self._report_quantum(f"The DAW jumped back {whole} beats, which is not a whole number of bars")
 
-    def _report_quantum(self, evidence: str) -> None:
+    def _report_quantum(self, evidence: str, level: Literal["info", "warning"] = "warning") -> None:
         advice = "Set the DAW to the chart's meter, or give its bar length with --quantum."
-        self._notify(Notice("quantum", f"{evidence} (MILES counts {self._quantum_beats:g} beats a bar). {advice}"))
+        text = f"{evidence} (MILES counts {self._quantum_beats:g} beats a bar). {advice}"
+        self._notify(Notice("quantum", text, level))
 
     def _wanted_quantum(self) -> float:
         return self._settings.quantum_beats or self._chart.bars[0].beats
@@ -309,6 +311,8 @@ class Transport:
         if now_s - self._line.time_at(0.0) < _OLD_START_S:
             self._offset_beats = self._form_start_beats()
             self._roll("start", located=False, by_peer=True)
+            if self._settings.quantum_beats is None and self._quantum_beats != _USUAL_BAR_BEATS:
+                self._report_quantum("Link does not say whether the DAW is in this chart's meter", "info")
 
     def _check_agreement(self, now_s: float) -> None:
         """If Link drifts from the clock, its peer is not the DAW; the DAW wins."""

@@ -39,6 +39,7 @@ class Keyboard:
 
     def __init__(self) -> None:
         self._held: dict[tuple[int, int], Note] = {}
+        self._pedals: dict[int, int] = {}
 
     def feed(self, event: MidiEvent) -> list[Note]:
         """Take in one message, and return the notes that it ends."""
@@ -49,6 +50,8 @@ class Keyboard:
         elif kind == CONTROL and (message[1] == ALL_SOUND_OFF or message[1] >= ALL_NOTES_OFF):
             keys = [key for key in self._held if key[0] == channel]
         else:
+            if kind == CONTROL and message[1] == SUSTAIN:
+                self._pedals[channel] = message[2]
             return []
         ended = [_until(self._held.pop(key), beat) for key in keys if key in self._held]
         if is_press(message):
@@ -60,8 +63,10 @@ class Keyboard:
         return [_until(note, beat) for note in self._held.values()]
 
     def releases(self, beat: float) -> list[MidiEvent]:
-        """A note-off for each key still down."""
-        return [MidiEvent(beat, (NOTE_OFF | channel, pitch, 0)) for channel, pitch in self._held]
+        """A message that lifts each key and pedal still down."""
+        keys = [(NOTE_OFF | channel, pitch, 0) for channel, pitch in self._held]
+        pedals = [(CONTROL | channel, SUSTAIN, 0) for channel, value in self._pedals.items() if value]
+        return [MidiEvent(beat, message) for message in keys + pedals]
 
 
 def _until(note: Note, beat: float) -> Note:

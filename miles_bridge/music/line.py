@@ -47,7 +47,7 @@ def line_of(notes: Iterable[Note], window: CallWindow, tempo_bpm: float) -> tupl
 
 def _without_grazes(notes: Sequence[Note], beats_per_s: float, last_beats: float) -> list[Note]:
     """Drop keys that a finger brushed on its way: brief or faint, beside a firmer note."""
-    reach = 1.5 * _TOGETHER_S * beats_per_s
+    reach = 0.8 * _TOGETHER_S * beats_per_s
     usual = median(note.velocity for note in notes) if notes else 0
 
     def grazed(index: int, note: Note) -> bool:
@@ -56,7 +56,7 @@ def _without_grazes(notes: Sequence[Note], beats_per_s: float, last_beats: float
             return True
         return any(
             0 < abs(other.pitch - note.pitch) <= 2
-            and abs(other.onset_beats - note.onset_beats) <= reach
+            and abs(other.onset_beats - note.onset_beats) <= reach * (2 if _overlap(note, other) > 0.01 else 1)
             and other.length_beats > 2 * note.length_beats
             and (note.velocity < 0.7 * other.velocity or (brief and note.velocity <= other.velocity))
             for other in notes[max(index - 4, 0) : index + 5]
@@ -116,9 +116,10 @@ def _hand_split(strikes: Sequence[Sequence[Note]]) -> float:
 
 
 def _is_single(strike: Sequence[Note]) -> bool:
-    """Whether the top key is a melody note: alone, doubled in octaves, or well clear of what lies under it."""
+    """Whether the top key is a melody note: alone, in octaves, with its neighbour, or well clear of what lies under it."""
     others = [note.pitch for note in strike if (strike[0].pitch - note.pitch) % 12]
-    return not others or (strike[0].pitch > _MIDDLE_C + 4 and strike[0].pitch - others[0] > 7)
+    slipped = len(strike) == 2 and strike[0].pitch - strike[1].pitch <= 2
+    return not others or slipped or (strike[0].pitch > _MIDDLE_C + 4 and strike[0].pitch - others[0] > 7)
 
 
 def _overlap(first: Note, second: Note) -> float:

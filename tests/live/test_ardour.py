@@ -25,7 +25,8 @@ CALL = run_of([65, 68, 70, 71, 72, 75, 72, 70] * 3)
 def record(studio, keyboard, session):
     """MILES's take and the notes of Ardour's MILES track, or None if Ardour lost its JACK connection."""
     (session / "interchange" / "session" / "midifiles").mkdir(parents=True)
-    shutil.copy(TEMPLATE, session / "session.ardour")
+    stamped = TEMPLATE.read_text().replace("<Session ", '<Session name="session" sample-rate="48000" ', 1)
+    (session / "session.ardour").write_text(stamped)
     bridge = studio.miles("--seed", 1, "--takes", session / "takes")
     bridge.folder = session / "takes"
     # Ardour 7 races with itself while connecting to JACK. One CPU and no wake-up preemption mostly hide that.

@@ -40,9 +40,11 @@ def rerun_isolated(item):
     if run_isolated(["true"], capture_output=True).returncode:
         pytest.skip("this user may not make a network namespace, so Link cannot be isolated")
     quiet = ["-p", "no:cacheprovider", "-p", "no:pytest-qt", "-p", "no:hypothesispytest", "-W", "ignore"]
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=short", *quiet, item.nodeid]
+    command = [sys.executable, "-m", "pytest", "-q", "-rsP", "--tb=short", *quiet, item.nodeid]
     done = run_isolated(command, cwd=item.config.rootpath, capture_output=True, encoding="utf-8", errors="replace")
     if skipped := [line for line in done.stdout.splitlines() if line.startswith("SKIPPED")]:
         pytest.skip(skipped[0].partition(": ")[2])
-    if done.returncode:
+    if not done.returncode:
+        print(done.stdout)
+    else:
         pytest.fail(done.stdout[:6000] + done.stderr[-1000:], pytrace=False)

@@ -47,6 +47,7 @@ def test_a_take_is_a_standard_midi_file_that_reads_back_whole(tmp_path):
     assert replace(back, miles_notes=take.miles_notes) == take
     assert take_bytes(back) == path.read_bytes()
     assert back.player_notes[0] == Note(-0.5, 1, 59)
+    assert back.player_events[-1].message == (0xB2, 64, 0)
     conductor = mido.MidiFile(path).tracks[0]
     assert [m.numerator for m in conductor if m.type == "time_signature"] == [3, 5, 3]
     assert [m.tempo for m in conductor if m.type == "set_tempo"] == [500_000, 400_000]
