@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 from statistics import median
 
-from music21 import bar, clef, expressions, instrument, key, layout, metadata, meter, stream, tempo
+from music21 import bar, clef, expressions, instrument, key, layout, metadata, meter, note, stream, tempo
 from music21.musicxml.m21ToXml import GeneralObjectExporter
 
 from miles_bridge.analysis.features import chord_under
@@ -111,7 +111,7 @@ class _Passage:
             if words := ", ".join(filter(None, (role, turn.feel * (turn.start_beats in self._new_feels)))):
                 measure.insert(0, _text(words))
             border = _BASS_CLEF_BELOW + {None: 0, True: _CLEF_LOYALTY, False: -_CLEF_LOYALTY}[low]
-            if phrase.notes and low != (wanted := median(note.pitch for note in phrase.notes) < border):
+            if phrase.notes and low != (wanted := median(one.pitch for one in phrase.notes) < border):
                 (first if low is None else measure).clef = clef.BassClef() if wanted else clef.TrebleClef()
                 low = wanted
         if low is None:
@@ -145,13 +145,25 @@ def _text(words: str) -> expressions.TextExpression:
     return text
 
 
+def _beam(measures: Sequence[stream.Measure]) -> None:
+    """Bar by bar: music21's `makeBeams` searches the whole part for each bar's meter and clef."""
+    signature = None
+    for measure in measures:
+        signature = measure.timeSignature or signature
+        written = list(measure.getElementsByClass((note.Note, note.Rest)))
+        if signature and len(written) > 1 and measure.highestTime <= signature.barDuration.quarterLength:
+            for one, beams in zip(written, signature.getBeams(written, measure.paddingLeft), strict=True):
+                if beams and isinstance(one, note.Note):
+                    one.beams = beams
+
+
 def _part(name: str, measures: Sequence[stream.Measure]) -> stream.Part:
     part = stream.Part()
     piano = instrument.Piano()
     piano.partName = piano.partAbbreviation = name
     part.insert(0, piano)
+    _beam(measures)
     part.append(list(measures))
-    stream.makeNotation.makeBeams(part, inPlace=True, failOnNoTimeSignature=True)
     stream.makeNotation.makeAccidentalsInMeasureStream(part, cautionaryNotImmediateRepeat=False)
     return part
 

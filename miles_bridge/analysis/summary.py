@@ -75,7 +75,7 @@ def _many_takes(takes: Sequence[MeasuredTake]) -> list[str]:
         for one in takes
     ]
     half = len(takes) // 2
-    trend: list[Sequence[str]] = [("Mean of a take", f"First {half}", f"Last {half}", "Change")]
+    trend: list[Sequence[str]] = [("Your mean", f"First {half}", f"Last {half}", "Change")]
     trend += [
         (row.measure.label, *(figure(value, row.measure.digits) for value in (row.earlier, row.later, row.change)))
         for row in progress(takes)

@@ -86,5 +86,9 @@ def pool_of(processes: int) -> Iterator[Pool]:
         yield Pool(executor)
     except BrokenProcessPool:
         raise MilesError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from None
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        raise
     finally:
         executor.shutdown(cancel_futures=True)

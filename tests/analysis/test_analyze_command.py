@@ -140,3 +140,15 @@ def test_bad_input_names_its_cause(analyze, tmp_path, words, cause):
 def test_an_unreadable_date_is_no_date(analyze, tmp_path):
     (tmp_path / "odd.mid").write_bytes(take_bytes(replace(take_of(CALL), started="last Tuesday")))
     assert analyze("odd.mid").splitlines()[0] == "Test, with sideman, 120 bpm, 8 bars"
+
+
+def test_the_thesiss_pupils_turn_round_on_two_notes_in_five(analyze, data):
+    # Counting true reversals in all their published turns gives 0.40; the thesis's own code gives 0.78.
+    folder, ratios = data / "takes" / "pupils", []
+    listed = json.loads((folder / "takes.json").read_text(encoding="utf-8"))
+    for sheet in {entry["sheet"] for entry in listed}:
+        calls = [str(folder / entry["calls"]) for entry in listed if entry["sheet"] == sheet]
+        turns = json.loads(analyze(*calls, "--sheet", str(folder / sheet), "--player", "1", "--json"))["turns"]
+        ratios += [turn["extrema_ratio"] for turn in turns if turn["note_count"] >= 3]
+    assert len(ratios) > 250
+    assert sum(ratios) / len(ratios) == approx(0.40, abs=0.03)

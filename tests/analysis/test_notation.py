@@ -55,6 +55,7 @@ def test_swung_eighths_are_written_even_and_triplets_as_triplets():
     line = (*swung(run_of([65, 67, 69, 70])), *run_of([72, 74, 75], 2, step=1 / 3), Note(3, 1, 77))
     player, miles = parts(take_musicxml(take_of(line, shifted(line, 16))))
     assert values(player[0]) == ["eighth"] * 7 + ["quarter"]
+    assert [beam.text for beam in player.iter("beam")] == ["begin", "end"] * 2 + ["begin", "continue", "end"]
     assert [tuplet.get("type") for tuplet in player.iter("tuplet")] == ["start", "stop"]
     assert [onset for onset, _, _ in sounded(miles)] == [16, 16.5, 17, 17.5, 18, Fraction(55, 3), Fraction(56, 3), 19]
 
