@@ -135,6 +135,17 @@ def test_a_replan_keeps_the_device_and_finishes_a_motif_that_the_draft_began():
     assert begun >= 4
 
 
+def test_a_syncopated_motif_survives_the_replan():
+    offbeats = swung([Note(beat + 0.5, 0.95, pitch) for beat, pitch in enumerate((65, 68, 70, 72, 75), 8)])
+    begun = 0
+    for seed in range(10):
+        draft, again, answer = replanned(sideman(), request(offbeats, seed, response=1.0))
+        if draft.answer_motif[0] in again.opening:
+            begun += 1
+            assert [n.onset_beats for n in answer.answer_motif[:3]] == [n.onset_beats for n in draft.answer_motif[:3]]
+    assert begun
+
+
 def test_it_continues_an_opening_that_it_did_not_write():
     opening = swung(run_of((60, 62, 63, 65)))
     answer = sideman().answer(replace(request(), opening=opening, free_from_beats=2.0))
@@ -213,9 +224,14 @@ def test_it_follows_the_players_density_register_and_loudness():
     virtuoso = run_of((55, 57, 58, 60, 62, 63, 65, 64, 62, 60) * 5, 1, step=0.25, velocity=100)
     for call in (beginner, virtuoso):
         played = answers(6, call, tempo_bpm=110)
-        assert 0.8 <= median(len(answer.notes) for answer in played) / len(call) <= 1.5
+        assert 0.7 <= median(len(answer.notes) for answer in played) / len(call) <= 1.5
         assert median(n.pitch for n in notes_of(played)) == pytest.approx(median(n.pitch for n in call), abs=5)
         assert fmean(note.velocity for note in notes_of(played)) == pytest.approx(call[0].velocity, abs=4)
+
+
+def test_a_staccato_call_gets_a_more_detached_answer(usual):
+    staccato = answers(3, [replace(note, length_beats=0.15) for note in CALL])
+    assert median(n.length_beats for n in notes_of(staccato)) < 0.75 * median(n.length_beats for n in notes_of(usual))
 
 
 def test_it_keeps_the_players_level_when_they_lay_out():

@@ -38,6 +38,7 @@ class Brief:
     highest_pitch: int
     offbeat: float
     velocity: float
+    legato: float
     final: bool
 
 
@@ -61,7 +62,7 @@ def brief_for(request: Request, call: Call, profile: Floats, contrast: bool, moo
     ground = Ground(request.changes, profile, request.call.changes.bars[-8:], request.song_bar)
     swing = min((offbeat_at(tempo_bpm) + call.offbeat) / 2, _MOST_SWING)
     pace = min(max(pace * 4 ** (controls.density - 0.5), _LEAST_PACE), fastest)
-    quick = [call.gap(index) < HALF_BEAT for index in range(len(call.tones))]
+    quick = [gap < HALF_BEAT for gap in call.gaps]
     return Brief(
         setting=Setting(ground, tempo_bpm, min(max(centre, lowest + headroom), highest - headroom)),
         harmony=Harmony(ground, profile),
@@ -74,5 +75,6 @@ def brief_for(request: Request, call: Call, profile: Floats, contrast: bool, moo
         highest_pitch=highest,
         offbeat=EVEN if request.feel == "straight" else swing,
         velocity=call.velocity or _USUAL_VELOCITY,
+        legato=float(np.interp(call.legato, (0.3, 0.7), (0.55, 0.94))),
         final=request.final,
     )

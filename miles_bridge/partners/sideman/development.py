@@ -20,7 +20,7 @@ from miles_bridge.partners.sideman.sight import BREATH
 
 _PLACES = {0.0: 0.52, 0.5: 0.24, 1.0: 0.24}
 """How likely a motif is to open the stretch, to come in its middle and to close it."""
-_VARIANTS = 10
+_VARIANTS = 8
 _SHIFTS = np.arange(-48, 49)
 _SEQUENCE_STEPS = np.array([-9.0, 0.3, 0.6, 0.3, 0.0, 0.0, -1.5, -0.8, -9.0], np.float32)
 """How well a repeat so many semitones away is heard as a sequence."""
@@ -68,7 +68,7 @@ class Development:
             counts = [3, 2, 1] if thrice and 3 * len(self.motif) <= 0.8 * room else [2, 1]
         for count in counts:
             for unit in (pulse, STEPS_PER_BEAT):
-                gap = min(self.call.gap(self.motif[-1]), STEPS_PER_BEAT)
+                gap = min(self.call.gaps[self.motif[-1]], STEPS_PER_BEAT)
                 period = -(-(span + max(gap, STEPS_PER_BEAT // 2)) // unit) * unit
                 start = stretch.start + (first - stretch.start) % unit
                 starts = range(start, stretch.last_onset - span - (count - 1) * period + 1, unit)
@@ -116,7 +116,7 @@ class Development:
                 Cue(start + tone.step - tones[0].step, grip, move, joined=True, source=source)
                 for tone, move, source in zip(tones[1:], moves, self.motif[1:], strict=True)
             ]
-        gap = self.call.gap(self.motif[-1])
+        gap = self.call.gaps[self.motif[-1]]
         cues[-1] = cues[-1]._replace(rest=min(gap, BREATH) if gap >= STEPS_PER_BEAT else 0)
         return cues
 
@@ -124,7 +124,7 @@ class Development:
         """How well each transposition suits the chords and the register. The player's own pitches ring a bell."""
         brief, tones = self.brief, self._tones
         steps = np.array([start + tone.step - tones[0].step for tone in tones])
-        gaps = np.array([self.call.gap(index) for index in self.motif])
+        gaps = np.array([self.call.gaps[index] for index in self.motif])
         pitches = tones[0].pitch + np.cumsum([0, *self._moves]) + _SHIFTS[:, None]
         tension = brief.harmony.awkwardness_of(steps, gaps, pitches).sum(axis=1)
         outside = np.maximum(brief.lowest_pitch - pitches, 0) + np.maximum(pitches - brief.highest_pitch, 0)

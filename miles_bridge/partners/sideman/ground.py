@@ -67,7 +67,7 @@ class Ground:
         """[cell, CORE to ROOT, pitch class]."""
         roots = np.array([chord.root or 0 for chord in chords])
         qualities = np.array([QUALITIES.index(chord.quality) for chord in chords])
-        sounding = self.marks[:, ROOT].any(axis=1)[:, None]
+        sounding = np.array([[chord.root is not None] for chord in chords])
         self.degrees = qualities[:, None] * 12 + (np.arange(12) - roots[:, None]) % 12 * sounding
         """[cell, pitch class]: the chord's quality and the degree in it, as one number."""
         self._channels = self._stacked(profile)

@@ -11,6 +11,7 @@ from miles_bridge.partners.sideman.ground import CORE, HALF_BEAT, NAMED, SCALE, 
 CLASH = 1.0
 COLOUR, _OUTSIDE = 0.15, 0.55
 _OUT_OF_KEY, _RARE = 0.3, 0.25
+_MAJOR_SCALES = np.array([np.roll([1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 0, 1], tonic) for tonic in range(12)])
 
 
 class Harmony:
@@ -24,6 +25,9 @@ class Harmony:
             [core | free, named, rubs, scale], [0.0, COLOUR / 2, CLASH, COLOUR], _OUTSIDE
         ).astype(np.float32)
         """[cell, pitch class]: 0 on a chord tone, up to `CLASH` a semitone above one."""
+        diatonic = (scale @ _MAJOR_SCALES.T).max(axis=1, keepdims=True) == scale.sum(axis=1, keepdims=True)
+        self.off_colour = ~diatonic & ~scale
+        """[cell, pitch class]: outside the scale of an altered or diminished chord."""
         self._foreign = _OUTSIDE * ~(scale | (free & in_key)) + _OUT_OF_KEY * ~(in_key | named)
 
     def cells_heard(self, steps: Ints, gaps: Ints) -> Ints:

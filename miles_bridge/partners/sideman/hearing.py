@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -36,16 +38,19 @@ class Call:
     offbeat: float
     centre_pitch: int | None
     velocity: float | None
+    legato: float
+    """For how much of the time to the next note a running note is held."""
 
-    def gap(self, index: int) -> int:
-        """Steps from a note to the next, or from the last to a beat past the barline."""
-        after = self.tones[index + 1].step if index + 1 < len(self.tones) else self.length_steps + STEPS_PER_BEAT
-        return max(after - self.tones[index].step, 1)
+    @cached_property
+    def gaps(self) -> list[int]:
+        """Steps from each note to the next, or from the last to a beat past the barline."""
+        steps = [*(tone.step for tone in self.tones), self.length_steps + STEPS_PER_BEAT]
+        return [max(after - before, 1) for before, after in pairwise(steps)]
 
     def starts_phrase(self, index: int) -> bool:
-        return index == 0 or self.gap(index - 1) >= BREATH
+        return index == 0 or self.gaps[index - 1] >= BREATH
 
-    @property
+    @cached_property
     def runs_on(self) -> bool:
         """Whether the player is still going as the barline nears."""
         near = self.length_steps - (UNSETTLED_BEATS + 1) * STEPS_PER_BEAT
@@ -60,6 +65,7 @@ def heard(call: Phrase, figures: Sequence[Figure]) -> Call:
     steps = tidied([place.step for place in line], figures)
     kept = [(place.note, step) for place, step in zip(line, steps, strict=True) if step is not None]
     typical = early or call.notes
+    held = [a.length_beats / gap for a, b in pairwise(early) if 0.1 < (gap := b.onset_beats - a.onset_beats) < 1.2]
     return Call(
         notes=tuple(note for note, _ in kept),
         tones=tuple(Tone(step, note.pitch) for note, step in kept),
@@ -68,4 +74,5 @@ def heard(call: Phrase, figures: Sequence[Figure]) -> Call:
         offbeat=timing.offbeat,
         centre_pitch=round(median(note.pitch for note in typical)) if typical else None,
         velocity=median(note.velocity for note in typical) if typical else None,
+        legato=median(held or [1.0]),
     )

@@ -28,8 +28,8 @@ from miles_bridge.partners.sideman.sight import (
 )
 from miles_bridge.partners.sideman.steering import BARRED, Cues, Steering
 
-_PRIMING_NOTES = 20
-_GIVEN_UP_SHARE = 0.3
+_PRIMING_NOTES = 16
+_GIVEN_UP_SHARE = 0.25
 _PACE_SLACK_BEATS = 3
 
 
@@ -134,7 +134,9 @@ class Improviser:
         state = network.feed(state, sight)
         wait_logits, next_steps = network.wait_logits(state), coming.step
         if not coming.joined.all():
-            costs = self._steering.wait_costs(steps, figures, cues, coming)
+            onsets = table[rows, :, 0]
+            spare = notes_left - 1 - ((onsets > steps[:, None]) & (onsets < silences[:, None])).sum(axis=1)
+            costs = self._steering.wait_costs(steps, figures, cues, coming, spare)
             drawn = steps - steps % STEPS_PER_BEAT + WAIT_STEPS[_drawn(wait_logits - costs, rng)]
             next_steps = np.where(coming.joined | (costs.min(axis=1) >= BARRED), coming.step, drawn)
         waits, gaps, ending = wait_between(steps, next_steps), next_steps - steps, next_steps >= silences

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
+from heapq import nlargest
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -17,6 +20,7 @@ _MOST_NOTES = 12
 _RECALLED_NOTES = 72
 _LONG_REST = 3 * STEPS_PER_BEAT
 _LEAST_SPAN = 30
+_SHORTLIST = 40
 _WHIM = 0.3
 
 
@@ -30,48 +34,47 @@ def motif_of(call: Call, device: Device, response: float, room_steps: int, memor
         size, span = max(round(0.75 * size), 3), round(0.36 * room_steps)
     else:
         span = max(round(0.58 * room_steps), _LEAST_SPAN)
-    tones = call.tones[:count]
-    moves = [after.pitch - before.pitch for before, after in pairwise(tones)]
-    cells = Counter(zip(moves, moves[1:], moves[2:], strict=False))
-    whims = np.random.default_rng(seed).gumbel(size=count) * _WHIM
-    windows = [
-        range(start, start + length)
-        for start in range(max(count - _RECALLED_NOTES, 0), count)
-        for length in range(1, min(size + 1, _MOST_NOTES) + 1)
-        if start + length <= count and tones[start + length - 1].step - tones[start].step <= span
-    ]
-    longest = max(len(window) for window in windows)
+    steps, pitches = zip(*call.tones[:count], strict=True)
+    moves = [after - before for before, after in pairwise(pitches)]
+    cells = list(zip(moves, moves[1:], moves[2:], strict=False))
+    heard = Counter(cells)
+    recurs = [heard[cell] > 1 for cell in cells]
+    whims = (np.random.default_rng(seed).gumbel(size=count) * _WHIM).tolist()
+    starts = range(max(count - _RECALLED_NOTES, 0), count)
+    most = {start: min(bisect_right(steps, steps[start] + span) - start, size + 1, _MOST_NOTES) for start in starts}
+    fewest = max(min(max(most.values()), size) - 3, 1)
+    windows = [range(start, start + length) for start in starts for length in range(fewest, most[start] + 1)]
+
+    def outline(window: range) -> float:
+        """A motif is best a whole phrase of about the right size, and fresh in the ear."""
+        last_gap = call.gaps[window[-1]] if window.stop < count or not call.runs_on else 0
+        ends = 1.0 if last_gap >= BREATH else 0.5 * (last_gap >= STEPS_PER_BEAT)
+        whim: float = whims[window.start]
+        return whim + call.starts_phrase(window.start) + ends + 0.4 * window.start / count - abs(len(window) - size) / 2
 
     def appeal(window: range) -> float:
-        inner = moves[window.start : window.stop - 1]
-        gaps = [call.gap(i) for i in window[:-1]]
-        last_gap = call.gap(window[-1]) if window.stop < count or not call.runs_on else 0
-        recurs = [cells[cell] > 1 for cell in zip(inner, inner[1:], inner[2:], strict=False)]
-        return float(
-            whims[window.start]
-            + 1.0 * call.starts_phrase(window.start)
-            + 1.0 * min(last_gap // STEPS_PER_BEAT + (last_gap >= BREATH), 2) / 2
+        """It also has a shape and a rhythm of its own, or the player has insisted on it."""
+        inner, gaps = moves[window.start : window.stop - 1], call.gaps[window.start : window.stop - 1]
+        return (
+            outline(window)
             + 0.3 * min(len(set(gaps)), 3)
             + 0.2 * min(len(set(inner)), 4)
-            + 0.8 * sum(recurs) / max(len(recurs), 1)
-            + 0.4 * window.start / count
-            - 0.5 * abs(len(window) - size)
-            - 1.5 * sum(gap >= _LONG_REST for gap in gaps)
-            - 1.5 * _cuts_a_phrase(call, window)
+            + 0.8 * fmean(recurs[window.start : max(window.stop - 3, 0)] or [0])
+            - 1.5 * (sum(gap >= _LONG_REST for gap in gaps) + _cuts_a_phrase(call, window))
             - 1.0 * sum(abs(move) > 12 for move in inner)
-            - 2.5 * memory.staleness([tone.pitch for tone in tones[window.start : window.stop]] * (1 + device.repeats))
+            - 2.5 * memory.staleness(pitches[window.start : window.stop] * (1 + device.repeats))
         )
 
-    return max((window for window in windows if len(window) >= min(longest, size) - 3), key=appeal)
+    return max(nlargest(_SHORTLIST, windows, key=outline), key=appeal)
 
 
 def _cuts_a_phrase(call: Call, window: range) -> bool:
     """Whether it takes a scrap from the far side of a rest."""
-    rests = [index for index in window[:-1] if call.gap(index) >= 2 * STEPS_PER_BEAT]
+    rests = [index for index in window[:-1] if call.gaps[index] >= 2 * STEPS_PER_BEAT]
     if not rests:
         return False
     scrap_before = rests[0] - window.start < 2 and not call.starts_phrase(window.start)
-    return scrap_before or (window[-1] - rests[-1] < 3 and call.gap(window[-1]) < BREATH)
+    return scrap_before or (window[-1] - rests[-1] < 3 and call.gaps[window[-1]] < BREATH)
 
 
 def _ending(call: Call, size: int, span_steps: int) -> range:

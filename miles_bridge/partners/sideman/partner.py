@@ -23,11 +23,11 @@ from miles_bridge.partners.sideman.motif import motif_of
 from miles_bridge.partners.sideman.plan import Cue, Grip, Stretch, plan_round, rest_in, stretches_of
 from miles_bridge.partners.sideman.sight import BREATH
 from miles_bridge.partners.sideman.taste import faults
-from miles_bridge.partners.sideman.touch import performed, written
+from miles_bridge.partners.sideman.touch import first_step_from, performed, written
 
-_NOTE_BUDGET = 500
+_NOTE_BUDGET = 440
 """How many notes are tried for a four, over all candidates. Counting work, not time, keeps answers repeatable."""
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 20
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 16
 _RETURN_CHANCE = 0.4
 _ARC = 0.18
 
@@ -48,7 +48,7 @@ class Sideman:
         figures = figures_at(request.tempo_bpm, request.feel)
         call = heard(request.call, figures)
         device = device_at(self._memory.dial(rng.random()), request.controls.response)
-        motif_seed, stretches = int(rng.integers(2**32)), stretches_of(request.changes, rng)
+        motif_seed, stretches = int(rng.integers(2**32)), stretches_of(request.changes, request.final, rng)
         mood = rng.uniform(-1, 1)
         if not call.tones:
             device = Device.OWN_LINE
@@ -77,7 +77,7 @@ class _Turn:
         self._request, self._brief, self._improviser, self._memory = request, brief, improviser, memory
         self._tones = written(request.opening, brief.offbeat)
         self._given = len(self._tones)
-        self._free_step = max(math.ceil(request.free_from_beats * STEPS_PER_BEAT - 1e-6), waits * HALF_BEAT // 2)
+        self._free_step = max(first_step_from(request.free_from_beats, brief.offbeat), waits * HALF_BEAT // 2)
         self.sources: dict[int, int] = {}
         """For the step of each note that develops the motif, its index in the call."""
 
@@ -132,12 +132,15 @@ class _Turn:
     def answer(self, call: Call, device: Device) -> Answer:
         request = self._request
         fresh = performed(self._tones, self._brief, request.changes.length_beats)[self._given :] if self._tones else []
-        notes = (*request.opening, *fresh)
+        timely = {tone.step: note for tone, note in zip(self._tones[self._given :], fresh, strict=True)}
+        timely = {step: note for step, note in timely.items() if note.onset_beats >= request.free_from_beats}
+        by_step = {tone.step: note for tone, note in zip(self._tones, request.opening, strict=False)} | timely
+        notes = (*request.opening, *timely.values())
         if device is Device.CONTRAST:
             return Answer(notes, device.value, call.notes, notes)
         if not self.sources:
             return Answer(notes, Device.OWN_LINE.value)
-        developed = (note for note, tone in zip(notes, self._tones, strict=False) if tone.step in self.sources)
+        developed = (note for step, note in by_step.items() if step in self.sources)
         taken = (call.notes[index] for index in sorted(set(self.sources.values())))
         if device.repeats and len(set(self.sources.values())) == len(self.sources):
             device = Device.QUOTE

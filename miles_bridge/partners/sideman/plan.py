@@ -58,6 +58,8 @@ class Stretch:
     bar_steps: int
     closes: bool
     """Whether the turn ends with it."""
+    last_chord: int = 0
+    """Where the tune's last chord starts, if this turn ends the tune."""
 
     @cached_property
     def landings(self) -> dict[int, float]:
@@ -65,6 +67,7 @@ class Stretch:
         least = self.start + _EARLIEST_LANDING * (self.end - self.start)
         if self.end - self.start <= 2 * self.bar_steps:
             least -= STEPS_PER_BEAT
+        least = max(least, (self.last_chord - HALF_BEAT) * self.closes)
         usual = {self.end - before: weight for before, weight in _LANDINGS.items() if self.end - before >= least}
         return usual or {max(self.end - STEPS_PER_BEAT, on_eighth(self.start + HALF_BEAT - 1)): 1.0}
 
@@ -77,7 +80,7 @@ def on_eighth(step: int) -> int:
     return step - step % HALF_BEAT
 
 
-def stretches_of(changes: Changes, rng: np.random.Generator) -> list[Stretch]:
+def stretches_of(changes: Changes, final: bool, rng: np.random.Generator) -> list[Stretch]:
     """A long turn is cut near every fourth barline, but not always on it, so that its phrases are not square."""
     barlines = [round(2 * beat) * HALF_BEAT for beat in changes.barlines_beats]
     bar_steps = max(barlines[1], HALF_BEAT)
@@ -86,7 +89,8 @@ def stretches_of(changes: Changes, rng: np.random.Generator) -> list[Stretch]:
         for bar in range(_STRETCH_BARS, len(changes.bars) - 1, _STRETCH_BARS)
     ]
     end = max(barlines[-1], HALF_BEAT)
-    return [Stretch(a, b, bar_steps, b == end) for a, b in zip([0, *inner], [*inner, end], strict=True)]
+    last_chord = barlines[-2] + round(changes.bars[-1].chords[-1].beat * STEPS_PER_BEAT) if final else 0
+    return [Stretch(a, b, bar_steps, b == end, last_chord) for a, b in zip([0, *inner], [*inner, end], strict=True)]
 
 
 def rest_in(stretch: Stretch, crowding: float, rng: np.random.Generator) -> int:

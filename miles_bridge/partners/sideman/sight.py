@@ -59,12 +59,14 @@ def aim_at(landings: Ints, steps: Ints) -> Ints:
 
 def wait_between(steps: Ints, next_steps: Ints) -> Ints:
     beats = np.minimum(next_steps // STEPS_PER_BEAT - steps // STEPS_PER_BEAT, WAIT_BEATS - 1)
-    return beats * len(SLOTS) + SLOTS.searchsorted(next_steps % STEPS_PER_BEAT)
+    waits: Ints = beats * len(SLOTS) + SLOTS.searchsorted(next_steps % STEPS_PER_BEAT)
+    return waits
 
 
 def move_of(semitones: Ints) -> Ints:
     """The index of the nearest move that the network can make."""
-    return np.minimum(np.maximum(semitones, -REACH), REACH) + REACH
+    moves: Ints = np.minimum(np.maximum(semitones, -REACH), REACH) + REACH
+    return moves
 
 
 def sight_of(setting: Setting, recent: Ints, last_steps: Ints, steps: Ints, paces: Ints, aims: Ints) -> Sight:

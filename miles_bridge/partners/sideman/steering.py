@@ -20,6 +20,9 @@ _ROAM_SEMITONES = 13
 _BEND_COSTS = np.array([0.0, 3.6, 6.5, 14.0])
 """For bending one of the motif's intervals by so many semitones, in nats like every cost here."""
 _WRONG_WAY_COST = 7.0
+_OFF_COLOUR_COST = 0.6
+"""The solos have few altered and diminished chords, and the network tends to play through them."""
+_SPARSE_PACE, _CROWDING_COST = 0.8, np.float32(3)
 
 
 class Cues(NamedTuple):
@@ -45,8 +48,11 @@ class Steering:
         self._key_costs = _key_costs(brief)
         self._tension_costs = _tension_costs(brief)
 
-    def wait_costs(self, steps: Ints, figures: Ints, cues: Cues, coming: Cues) -> Floats:
-        """[line, wait]. No wait passes over the `coming` cue, or crowds it within its beat."""
+    def wait_costs(self, steps: Ints, figures: Ints, cues: Cues, coming: Cues, spare: Floats) -> Floats:
+        """[line, wait]. No wait passes over the `coming` cue, or crowds it within its beat.
+
+        A sparse line with no `spare` notes left takes its time, so as not to bury a beginner.
+        """
         slots = (steps % STEPS_PER_BEAT)[:, None]
         goals = (coming.step - steps)[:, None] + slots
         allowed = self._onward[figures] & (slots + np.maximum(cues.rest, 1)[:, None] <= WAIT_STEPS)
@@ -54,6 +60,8 @@ class Steering:
             goals == WAIT_STEPS
         )
         costs: Floats = np.where(allowed, self._hurry_costs, BARRED)
+        if self._brief.pace < _SPARSE_PACE:
+            costs += _CROWDING_COST * ((spare < 1)[:, None] & (np.minimum(goals, slots + 2 * BREATH) > WAIT_STEPS))
         return costs
 
     def move_costs(self, last_pitches: Ints, steps: Ints, gaps: Ints, cues: Cues, ending: Ints) -> Floats:
@@ -95,7 +103,7 @@ def _tension_costs(brief: Brief) -> Floats:
     """[passing note, quarter, end of a phrase, last note of the tune; cell; pitch class]."""
     tension = brief.harmony.tension
     sour, colourful = tension >= CLASH, (tension > 0) & (tension <= COLOUR)
-    passing = 1.8 * (1 - 2 * brief.adventure) * np.minimum(tension, 0.6)
-    ending = passing - 0.6 * brief.adventure * colourful + 0.6 * (tension > COLOUR) + 2.5 * sour
+    passing = 1.8 * (1 - 2 * brief.adventure) * np.minimum(tension, 0.6) + _OFF_COLOUR_COST * brief.harmony.off_colour
+    ending = passing - 0.5 * brief.adventure * colourful + 0.3 * (tension > COLOUR) + 2.5 * sour
     costs: Floats = np.stack([passing, passing + 0.7 * sour, ending, 80 * tension]).astype(np.float32)
     return costs

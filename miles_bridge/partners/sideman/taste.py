@@ -53,7 +53,11 @@ def _unfaithful(line: Candidate, pitches: list[int]) -> float:
 def _sour(line: Candidate, brief: Brief) -> float:
     tension = brief.harmony.tension_of(line.steps, line.gaps, line.pitches)
     held_clashes = ((tension >= CLASH) & (line.gaps >= BREATH)).sum()
-    return float(1.0 * held_clashes + (4 - 3 * brief.adventure) * max(tension[-1] - COLOUR, 0))
+    borrowed = [cue is not None and cue.source >= 0 for cue in line.cues]
+    misfit = brief.harmony.awkwardness_of(line.steps, line.gaps, line.pitches)[borrowed].sum()
+    return float(
+        held_clashes + (1.1 - brief.adventure) * misfit + (4 - 3 * brief.adventure) * max(tension[-1] - COLOUR, 0)
+    )
 
 
 def _ill_phrased(line: Candidate, brief: Brief) -> float:

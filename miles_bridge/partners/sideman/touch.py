@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -17,7 +18,6 @@ from miles_bridge.partners.sideman.harmony import CLASH
 from miles_bridge.partners.sideman.hearing import Tone
 from miles_bridge.partners.sideman.sight import BREATH, SLOTS
 
-LEGATO = 0.94
 _DETACHED = 0.62
 _RINGING = 0.6
 _CRISP_FROM_BPM = 110
@@ -56,6 +56,13 @@ def written(notes: Sequence[Note], offbeat: float) -> list[Tone]:
     return tones
 
 
+def first_step_from(beats: float, offbeat: float) -> int:
+    """The first written place that sounds no sooner than `beats`."""
+    if EVEN < beats % 1 <= on_tick(offbeat):
+        return int(beats) * STEPS_PER_BEAT + HALF_BEAT
+    return math.ceil(beats * STEPS_PER_BEAT - 1e-6)
+
+
 def _gap(tones: Sequence[Tone], index: int) -> int:
     return tones[index + 1].step - tones[index].step if 0 <= index < len(tones) - 1 else 8 * STEPS_PER_BEAT
 
@@ -66,10 +73,10 @@ def _release(tones: Sequence[Tone], onsets: Sequence[float], index: int, brief: 
     room = gap / STEPS_PER_BEAT if last else onsets[index + 1] - onset
     crisp = brief.setting.tempo_bpm >= _CRISP_FROM_BPM
     if gap < STEPS_PER_BEAT:
-        return onset + LEGATO * room
+        return onset + brief.legato * room
     if gap == STEPS_PER_BEAT:
         sour = brief.harmony.tension_of(np.array(step), np.array(gap), np.array(pitch)) >= CLASH
-        length = (_DETACHED if sour or (crisp and step % STEPS_PER_BEAT == 0) else LEGATO) * room
+        length = min(_DETACHED if sour or (crisp and step % STEPS_PER_BEAT == 0) else 1, brief.legato) * room
     elif last and brief.final:
         length = room
     elif crisp and gap > BREATH and _is_bop_ending(tones, index):
