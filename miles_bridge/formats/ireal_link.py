@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from miles_bridge.errors import MilesError
@@ -45,7 +46,7 @@ class Song:
 
 
 def songs_in(text: str) -> list[Song]:
-    """Every song of every link in a text or web page, each once."""
+    """Every song of every link in a text or web page, each once. Songs that share a title are numbered."""
     songs: dict[Song, None] = {}
     for link, is_old in _links(text):
         fields = unquote(link).split("=")
@@ -55,7 +56,12 @@ def songs_in(text: str) -> list[Song]:
                 raise MilesError(f"it holds more than {MAX_SONGS} songs, which is the limit")
     if not songs:
         raise MilesError("the link holds no song; it may have been cut short")
-    return list(songs)
+    seen: Counter[str] = Counter()
+    numbered = []
+    for song in songs:
+        seen[song.title] += 1
+        numbered.append(song if seen[song.title] == 1 else replace(song, title=f"{song.title} ({seen[song.title]})"))
+    return numbered
 
 
 def pick_song(songs: Sequence[Song], title: str | None) -> Song:

@@ -97,3 +97,9 @@ def test_playlists_as_saved(saved, content):
 def test_refusals(link, song, cause):
     with pytest.raises(MilesError, match=f"^iReal link: .*{cause}"):
         load_chart(link, song=song)
+
+
+def test_two_songs_of_one_title_can_each_be_picked():
+    link = ireal_link(ireal_song("[F   Z", "Blues"), ireal_song("[G   Z", "Blues"))
+    assert song_titles(link) == ["Blues", "Blues (2)"]
+    assert [load_chart(link, song=title).bars[0].chords[0].chord.symbol for title in song_titles(link)] == ["F", "G"]
