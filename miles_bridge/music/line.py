@@ -116,7 +116,7 @@ def _hand_split(strikes: Sequence[Sequence[Note]]) -> float:
 
 
 def _is_single(strike: Sequence[Note]) -> bool:
-    """Whether the top key is a melody note: alone, in octaves, with its neighbour, or well clear of what lies under it."""
+    """Whether the top key is a melody note: alone, in octaves, with its neighbour, or well clear of the rest."""
     others = [note.pitch for note in strike if (strike[0].pitch - note.pitch) % 12]
     slipped = len(strike) == 2 and strike[0].pitch - strike[1].pitch <= 2
     return not others or slipped or (strike[0].pitch > _MIDDLE_C + 4 and strike[0].pitch - others[0] > 7)

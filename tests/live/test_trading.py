@@ -5,6 +5,9 @@ from time import perf_counter
 
 import pytest
 
+from miles_bridge.drivers.midi_system import MidiSystem
+from miles_bridge.drivers.ports import MidiPorts
+from miles_bridge.engine.settings import Settings
 from miles_bridge.formats.take import read_take
 from miles_bridge.music.notes import Note
 from tests.rig.running import until
@@ -152,3 +155,16 @@ def test_the_demo_and_its_replay_reach_a_synth_and_never_join_link(studio):
     assert studio.command("replay", path, "--no-window", "--out", "Tenor").end() == 0
     assert sorted(pitch for _, pitch in synth.presses()) == sorted(pitch for _, pitch in played)
     assert (synth.sounding(), peer.num_peers) == (set(), 0)
+
+
+def test_where_ports_cannot_be_virtual_it_explains_the_loopbacks_and_opens_them_by_name(studio, monkeypatch):
+    monkeypatch.setattr(MidiSystem, "has_virtual_ports", False)
+    ports = MidiPorts(MidiSystem("jack"), virtual=True, notify=lambda notice: None)
+    ports.plug(Settings())
+    ports.scan()
+    assert "two loopback ports" in ports.trouble("in")
+    keyboard, synth = Keyboard(None, "MILES In"), Synth(None, "MILES Out")
+    ports.scan()
+    assert until(lambda: keyboard.send((0x90, 60, 80)) or ports.poll())[0][1] == (0x90, 60, 80)
+    assert until(lambda: ports.send("out", (0x90, 62, 80)) or synth.presses())[0][1] == 62
+    assert [ports.trouble(role) for role in ("in", "out", "band")] == [""] * 3
