@@ -76,7 +76,7 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
             sent_s[pitch] = perf_counter()
             ports.send("out", (NOTE_ON, pitch, 1))
             ports.send("out", (NOTE_OFF, pitch, 0))
-        for time_s, message in ports.poll() if ports else ():
+        for time_s, message in ports.poll(copies=True) if ports else ():
             if not is_channel_message(message):
                 heard.clock_started |= clock.feed(time_s, message) == "located"
             elif is_press(message) and message[1] in sent_s:

@@ -18,13 +18,18 @@ _ORPHAN_GRACE_S = 1.0
 
 
 class Child:
-    """Runs `miles_bridge.app.<module>.main(channel)`. Only the child imports that module."""
+    """Runs `miles_bridge.app.<module>.main(channel)`. Only the child imports it. Use from the main thread."""
 
     def __init__(self, module: str, niceness: int = 0) -> None:
         ours, theirs = socket.socketpair()
         context = multiprocessing.get_context("spawn")
         self._process = context.Process(target=_run, args=(module, theirs, niceness), name=f"miles-{module}")
-        self._process.start()
+        # An ignored signal stays ignored in the child, which could not yet handle it while it starts.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self._process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
         theirs.close()
         self.channel = Channel(ours)
 

@@ -55,9 +55,12 @@ class Plan:
 class Session:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._folder = plan, plan.takes
+        self._mailbox = Mailbox()
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), lambda *_: self._mailbox.post(self.finish))
         self._timing, self._timing_started_s = Child("timing"), time.monotonic()
         self._partner = PartnerProcess(self._from_partner)
-        self._mailbox = Mailbox()
         self._screen = Screen(plan.window)
         self._disk = Errands(self._mailbox, self._screen.failed)
         self._archive = Archive(lambda notice: self._mailbox.post(partial(self._screen.show, notice)))
@@ -69,9 +72,6 @@ class Session:
 
     def run(self) -> None:
         """Play until the user or the tune ends it. Raises MilesError if MILES cannot start."""
-        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), lambda *_: self._mailbox.post(self.finish))
         sys.setswitchinterval(0.001)
         stay_awake()
         try:

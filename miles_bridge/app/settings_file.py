@@ -37,8 +37,8 @@ def read_settings(path: Path) -> tuple[Settings, str]:
     faults = [] if version == FORMAT_VERSION else ["it is from another version of MILES"]
     settings = Settings()
     pitches = {name: stored.pop(name) for name in ("lowest_pitch", "highest_pitch") if name in stored}
-    singles = [{name: value} for name, value in stored.items()]
-    for changes in [pitches, *singles]:
+    groups: list[Mapping[str, object]] = [pitches, *({name: value} for name, value in stored.items())]
+    for changes in groups:
         try:
             settings = settings.changed(changes)
         except MilesError as error:

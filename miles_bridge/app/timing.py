@@ -13,7 +13,7 @@ from time import perf_counter, sleep
 from miles_bridge.app.channel import Channel
 from miles_bridge.app.orders import Quit, Refused, Setup, Up
 from miles_bridge.app.pacing import SPIN_S, ask_for_priority, wait_until
-from miles_bridge.drivers.midi_system import MidiSystem, NativeLog, NoMidiError
+from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 from miles_bridge.drivers.ports import MidiPorts
 from miles_bridge.engine.bridge import Bridge, Cue
 from miles_bridge.engine.feed import Notice
@@ -23,6 +23,7 @@ from miles_bridge.engine.transport import Link
 from miles_bridge.errors import MilesError
 
 _PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.005
+_EAGER_POLL_S = 0.0001
 _SCAN_S = 0.5
 _CLEAR_ROAD_S = 0.03
 """Ports are looked for only when no note is due for this long."""
@@ -101,9 +102,9 @@ class TimingLoop:
         bridge, now_s = self._bridge, perf_counter()
         poll_s, due_s = _PLAYING_POLL_S if bridge.active else _WAITING_POLL_S, bridge.next_send_s()
         if due_s - now_s > poll_s + 2 * SPIN_S:
-            if now_s >= self._scan_s and due_s - now_s > _CLEAR_ROAD_S:
+            if now_s >= self._scan_s and min(due_s, bridge.awaited_clock_s()) - now_s > _CLEAR_ROAD_S:
                 self._scan()
-            sleep(poll_s)
+            sleep(min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S)))
             return
         limit_s = now_s + 2 * poll_s + 2 * SPIN_S
         while True:
@@ -156,7 +157,7 @@ class TimingLoop:
         mode = self._setup.mode
         try:
             self._ports = MidiPorts(MidiSystem(self._settings.midi_api), mode != "demo", self._notices.append)
-        except NoMidiError as error:
+        except MilesError as error:
             self._scan_s += 1.0 if mode == "play" else float("inf")
             if not self._midi_trouble and mode != "demo":
                 self._notices.append(Notice("midi", f"Nothing can be heard, as {error}.", "error"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,11 @@ from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
     from miles_bridge.formats.midi import MidiSong
+    from miles_bridge.music.chart import Chart
     from miles_bridge.music.keys import MidiEvent
 
 MAX_ALTERNATIVES = 100
+_DRUM_CHANNEL = 9
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,8 +60,8 @@ def run(args: argparse.Namespace) -> None:
             said.add(text)
             print(text, file=sys.stderr)
 
-    for guess in chart.guesses:
-        say(guess)
+    for doubt in _doubts(song, chart, args.calls, settings.tempo_bpm is not None):
+        say(doubt)
     for index, path in enumerate(paths):
         seed = (settings.seed or 0) + index
         backing = arrange(chart, settings.band_style, seed, tempos[0].bpm) if args.band else None
@@ -84,15 +87,30 @@ def _refuse_to_overwrite(path: Path, calls: Path) -> None:
 
 
 def _calls(song: MidiSong, path: Path, tracks: list[str] | None) -> tuple[MidiEvent, ...]:
+    """Tracks of one name, or unnamed on one channel, are one pianist's hands. Drums are left out."""
     from miles_bridge.formats.take import MILES_TRACK, PLAYER_TRACK, take_of
 
     if tracks:
         return song.events_of(tracks)
     if song.private:
         return take_of(song, str(path)).player_events
-    names = {track.name for track in song.tracks if track.has_notes} - {MILES_TRACK}
-    if PLAYER_TRACK in names:
+    if any(track.name == PLAYER_TRACK for track in song.tracks):
         return song.events_of([PLAYER_TRACK])
-    if len(names) > 1:
+    others = [track for track in song.tracks if track.name != MILES_TRACK]
+    channels = {channel for track in others for channel in track.channels}
+    channels = channels - {_DRUM_CHANNEL} or channels
+    playing = [track for track in others if track.channels & channels]
+    if len({(track.name, track.name or min(track.channels)) for track in playing}) > 1:
         raise MilesError(f"{path} has several tracks ({song.track_list()}); say which are yours with --track")
-    return song.events_of(list(names))
+    events = (event for track in playing for event in track.events if event.message[0] & 0x0F in channels)
+    return tuple(sorted(events, key=lambda event: event.beat))
+
+
+def _doubts(song: MidiSong, chart: Chart, path: Path, tempo_given: bool) -> Iterator[str]:
+    yield from chart.guesses
+    if not (song.has_tempo or tempo_given):
+        yield f"{path} has no tempo, so it is played at 120 bpm; --tempo sets another."
+    if song.meters and (meter := song.meters[0][1])[0] * 4 / meter[1] != chart.bars[0].beats:
+        yield "{} is in {}/{}, but its beats are counted in the chart's {}/{}.".format(
+            path, *meter, *chart.bars[0].meter
+        )

@@ -44,7 +44,7 @@ def _findings(args: argparse.Namespace) -> Iterator[Finding]:
     from miles_bridge.app.folders import settings_file
     from miles_bridge.app.settings_file import read_settings, store_settings
     from miles_bridge.app.window import missing_display
-    from miles_bridge.drivers.midi_system import MidiSystem, NoMidiError
+    from miles_bridge.drivers.midi_system import MidiSystem
     from miles_bridge.drivers.ports import MidiPorts
 
     stored, complaint = read_settings(settings_file())
@@ -58,7 +58,7 @@ def _findings(args: argparse.Namespace) -> Iterator[Finding]:
         yield Finding("note", "Window", "no display", notice.text)
     try:
         system = MidiSystem(settings.midi_api)
-    except NoMidiError as error:
+    except MilesError as error:
         yield Finding("fix", "MIDI system", "none", f"MILES cannot check ports, notes, clock or feedback, as {error}.")
     else:
         ports = MidiPorts(system, virtual=True, notify=lambda notice: None)

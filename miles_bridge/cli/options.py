@@ -76,7 +76,7 @@ def add_music_arguments(parser: argparse.ArgumentParser) -> None:
     add("--head", "head_choruses", "choruses left to you and the band before the trading", metavar="N", type=int)
     add("--choruses", "choruses", "end after this many choruses, head included", metavar="N", type=int)
     add("--feel", "feel", "default: as the chart says", choices=("swing", "straight"))
-    add("--tempo", "tempo_bpm", "where nothing else sets it (default: the chart's, or 120)", metavar="BPM", type=float)
+    add("--tempo", "tempo_bpm", "in place of the chart's or the file's; a DAW's wins", metavar="BPM", type=float)
     add("--band-style", "band_style", "default: as the chart says", choices=("swing", "ballad", "bossa", "waltz"))
     add("--mute", "muted_parts", "band parts to leave out: bass,drums,comping", metavar="PARTS", type=_parts)
 
@@ -131,6 +131,8 @@ def applied(settings: Settings, changes: dict[str, object]) -> Settings:
     """`settings` with the command line's changes; an error names the flag."""
     from miles_bridge.partners.registry import check_partner
 
+    if isinstance(mapped := changes.get("cc"), dict):
+        changes = changes | {"cc": {c: n for c, n in settings.cc.items() if n not in mapped.values()} | mapped}
     try:
         settings = settings.changed(changes)
     except MilesError as error:

@@ -78,11 +78,15 @@ def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None
         try:
             return Programme.of(settings, given.get("bars"), given.get("transpose", 0))
         except MilesError as error:
-            if settings.tune == own_tune["tune"] or {"song", "bars", "key"} & set(given):
+            if {"sheet", "song", "bars", "key"} & set(given):
                 raise
-            notices.append(Notice("tune", f"The last tune no longer opens, so the blues is loaded. {error}"))
+            notices.append(
+                Notice("tune", f"The tune in {settings_file()} does not open, so the blues is loaded. {error}")
+            )
             return Programme.of(settings.changed(own_tune | changes), None, given.get("transpose", 0))
 
     required = [role for name, role in _ROLES.items() if changes.get(name)]
-    required += ["midi"] * bool(required) + ["partner"] * bool({"partner", "solo", "artist"} & set(changes))
+    required += ["midi"] * bool(required or changes.get("midi_api")) + ["partner"] * bool(
+        {"partner", "solo", "artist"} & set(changes)
+    )
     Session(Plan(load, takes, mode, not given.get("no_window"), tuple(required), rerun, guide, notices)).run()

@@ -29,10 +29,6 @@ WINDOWS_LOOPBACKS = (
 )
 
 
-class NoMidiError(MilesError):
-    """There is no MIDI system to use."""
-
-
 class MidiSystem:
     """One of RtMidi's APIs. `api` None takes the first that works: on Linux ALSA, then JACK."""
 
@@ -40,19 +36,21 @@ class MidiSystem:
         try:
             import rtmidi
         except ImportError as error:
-            raise NoMidiError(f"the MIDI library did not load ({error}); install libasound2 (alsa-lib)") from None
+            raise MilesError(f"the MIDI library did not load ({error}); install libasound2 (alsa-lib)") from None
         self._rtmidi = rtmidi
         apis = {rtmidi.get_api_name(number): number for number in rtmidi.get_compiled_api()}
         api = _ALIASES.get(api or "", api)
         if api is not None and api not in apis:
-            raise MilesError(f"there is no MIDI API {api!r} on this machine; choose from {', '.join(apis)}")
+            raise MilesError(
+                f"there is no MIDI API {api!r} on this machine; --midi-api (midi_api) takes {', '.join(apis)}"
+            )
         tried = [api] if api else list(apis)
         for self.name in tried:
             self._api = apis[self.name]
             with contextlib.suppress(rtmidi.RtMidiError):
                 self._listers = {way: self.client(way, "MILES") for way in ("in", "out")}
                 return
-        raise NoMidiError(f"there is no MIDI system: {', and '.join(_REMEDIES.get(name, name) for name in tried)}")
+        raise MilesError(f"there is no MIDI system: {', and '.join(_REMEDIES.get(name, name) for name in tried)}")
 
     @property
     def has_virtual_ports(self) -> bool:
@@ -82,9 +80,12 @@ def find_port(wanted: str, names: Sequence[str]) -> str | None:
     """The port with that name, or the only one whose name contains it. Its number, which changes, is ignored."""
     if wanted in names:
         return wanted
-    needle = _unnumbered(wanted)
-    exact = [name for name in names if needle in (_unnumbered(name), _unnumbered(name).partition(":")[2])]
-    found = exact or [name for name in names if needle in name.casefold()]
+    typed, needle = wanted.strip().casefold(), _unnumbered(wanted)
+
+    def called(text: str) -> list[str]:
+        return [name for name in names if text in (_unnumbered(name), _unnumbered(name).partition(":")[2])]
+
+    found = called(typed) or called(needle) or [name for name in names if typed in name.casefold()]
     if len(found) > 1:
         raise MilesError(f"{wanted!r} could mean several MIDI ports: {', '.join(map(repr, found))}")
     return found[0] if found else None

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Callable
 from itertools import count
 from time import perf_counter
 from typing import Any, Literal
 
 from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, Direction, MidiSystem, find_port
-from miles_bridge.engine.echo import Stamped
+from miles_bridge.engine.echo import RETURN_S, Stamped
 from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.midi_clock import CLOCK
 from miles_bridge.engine.panel import Ports
 from miles_bridge.engine.scheduler import Outlet
 from miles_bridge.engine.settings import Settings
@@ -80,13 +82,15 @@ class MidiPorts:
     def __init__(self, system: MidiSystem, virtual: bool, notify: Callable[[Notice], None]) -> None:
         self._system, self._notify = system, notify
         self._loopbacks = virtual and not system.has_virtual_ports
-        self._names: dict[Role, str] = {role: f"{self._free_prefix()} {role.title()}" for role in ROLES}
+        prefix = self._free_prefix()
+        self._names: dict[Role, str] = {role: f"{prefix} {role.title()}" for role in ROLES}
         self._virtual: dict[Role, Any] = {}
         self._plugs: dict[Role, _Plug] = {}
         self._trouble: dict[Role, str] = {}
         self._keyboard: Reader | None = None
         self._injected: list[Stamped] = []
         self._daw_clock_s = float("-inf")
+        self._controls_s: dict[int, float] = {}
         if virtual and system.has_virtual_ports:
             for role, name in self._names.items():
                 self._virtual[role] = system.client(_direction(role), name)
@@ -96,7 +100,7 @@ class MidiPorts:
     def _free_prefix(self) -> str:
         taken = [] if self._loopbacks else self._system.ports("out") + self._system.ports("in")
         prefixes = ("MILES" if number == 1 else f"MILES {number}" for number in count(1))
-        return next(prefix for prefix in prefixes if not any(f"{prefix} In" in name for name in taken))
+        return next(prefix for prefix in prefixes if not any(_is_named(name, f"{prefix} In") for name in taken))
 
     def plug(self, settings: Settings) -> None:
         """Use the existing ports that the settings name. `scan` connects them."""
@@ -116,9 +120,9 @@ class MidiPorts:
 
     def scan(self) -> Ports:
         """Look for ports that have come or gone. This can take milliseconds."""
-        own = tuple(self._names.values()) if self._virtual else ()
+        own = ["MILES", *(self._names.values() if self._virtual else ())]
         listed = {
-            way: [name for name in self._system.ports(way) if not name.startswith((*own, "MILES:", "MILES-"))]
+            way: [name for name in self._system.ports(way) if not any(_is_named(name, ours) for ours in own)]
             for way in ("in", "out")
         }
         for role, plug in self._plugs.items():
@@ -162,23 +166,34 @@ class MidiPorts:
                 except self._system.error:
                     pass
 
-    def poll(self) -> list[Stamped]:
-        """With a keyboard opened directly, its notes count, and not their copies that the DAW passes on."""
+    def poll(self, copies: bool = False) -> list[Stamped]:
+        """While a keyboard is connected directly, the DAW's copies of its playing are left out, unless asked for."""
         incoming = self._reader.poll() if self._reader else []
-        if self._keyboard is not None:
-            incoming = [entry for entry in incoming if entry[1][0] >= 0xF0 or entry[1][0] & 0xF0 == CONTROL]
-            self._daw_clock_s = next((t for t, message in incoming if message[0] == 0xF8), self._daw_clock_s)
-            incoming += [(t, m) for t, m in self._keyboard.poll() if m[0] < 0xF0 or t > self._daw_clock_s + 1]
-            incoming.sort(key=lambda entry: entry[0])
+        if self._keyboard is not None and self._plugs["in"].name is not None:
+            self._daw_clock_s = next((t for t, message in incoming if message[0] == CLOCK), self._daw_clock_s)
+            direct = [(t, m) for t, m in self._keyboard.poll() if m[0] < 0xF0 or t > self._daw_clock_s + 1]
+            self._controls_s.update((m[1], t) for t, m in direct if m[0] & 0xF0 == CONTROL and len(m) == 3)
+            incoming = sorted(direct + [e for e in incoming if copies or not self._is_copy(*e)], key=lambda e: e[0])
         if self._injected:
             incoming, self._injected = incoming + self._injected, []
         return incoming
+
+    def _is_copy(self, time_s: float, message: tuple[int, ...]) -> bool:
+        """The DAW's clock and automation are its own; so is a controller that the keyboard has not just sent."""
+        if message[0] & 0xF0 == CONTROL and len(message) == 3:
+            return time_s - self._controls_s.get(message[1], float("-inf")) < RETURN_S
+        return message[0] < 0xF0
 
     def close(self) -> None:
         """Closing an output waits for JACK to take what was sent."""
         for client in [*self._virtual.values(), *(plug.client for plug in self._plugs.values())]:
             with contextlib.suppress(self._system.error):
                 client.delete()
+
+
+def _is_named(port: str, client: str) -> bool:
+    """Whether a listed port is that client's. JACK numbers clients that share a name, and CoreMIDI lists none."""
+    return re.fullmatch(rf"{re.escape(client)}(-\d+)?", port.partition(":")[0]) is not None
 
 
 def _direction(role: Role) -> Direction:

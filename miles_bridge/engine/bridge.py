@@ -116,17 +116,31 @@ class Bridge:
             self._replay.step(now_s)
         if (take := self._take) is not None and not self._transport.paused:
             line = self._take_line(take)
-            self._follow_tempo(take, line.beat_at(now_s - self._settings.input_latency_ms / 1000))
-            take.step(line.beat_at(now_s + self._lead_s), line.beat_at(now_s - self._settings.input_latency_ms / 1000))
+            heard = line.beat_at(now_s - self._settings.input_latency_ms / 1000)
+            self._follow_tempo(take, heard)
+            take.step(min(line.beat_at(now_s + self._lead_s), self._held_beats(take) - 1e-6), heard)
         self._tidy()
 
     def next_send_s(self) -> float:
         """When the next note is due."""
         if self._replay is not None:
             return self._replay.timeline.time_at(self._replay.next_send_beats)
-        if self._take is not None:
-            return self._take_line(self._take).time_at(self._take.next_send_beats) - self._lead_s
-        return math.inf
+        take = self._take
+        if take is None or self._transport.paused or take.next_send_beats >= self._held_beats(take):
+            return math.inf
+        return self._take_line(take).time_at(take.next_send_beats) - self._lead_s
+
+    def awaited_clock_s(self) -> float:
+        """When the clock is due that an answer's first note is waiting for; look for it often from then on."""
+        take = self._take
+        if take is None or self._transport.paused:
+            return math.inf
+        return self._take_line(take).time_at(self._held_beats(take))
+
+    def _held_beats(self, take: Performance) -> float:
+        """The answer's downbeat while it must wait for the DAW's clock, and otherwise infinity."""
+        held = self._transport.may_wrap_at(take.answer_beats - take.daw_offset_beats, self._now_s)
+        return take.answer_beats if held else math.inf
 
     def send_next(self, now_s: float) -> None:
         """Send that note, and do nothing else."""
@@ -134,7 +148,8 @@ class Bridge:
         if self._replay is not None:
             self._replay.play(self._replay.next_send_beats)
         elif (take := self._take) is not None:
-            take.play(max(take.next_send_beats, self._take_line(take).beat_at(now_s + self._lead_s)))
+            now = min(self._take_line(take).beat_at(now_s + self._lead_s), self._held_beats(take) - 1e-6)
+            take.play(max(take.next_send_beats, now))
 
     def obey(self, now_s: float, order: Order) -> None:
         self._now_s = now_s
@@ -156,7 +171,7 @@ class Bridge:
             case PlayDemo():
                 self.stop()
                 self._demo = True
-                self._transport.start(now_s, self._settings.count_in_bars or 0)
+                self._transport.start(now_s, self._settings.count_in_bars or 0, alone=True)
             case Rerun(take, turn):
                 self.stop()
                 self._replay = Replay(take, turn, now_s, self._send, self.outbox.append)
@@ -182,7 +197,7 @@ class Bridge:
         return self._settings.output_latency_ms / 1000
 
     def _take_line(self, take: Performance) -> Timeline:
-        return self._transport.song.shifted(take.offset_beats)
+        return self._transport.song.shifted(take.daw_offset_beats)
 
     def _send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
         self._port(outlet, message)
@@ -210,7 +225,9 @@ class Bridge:
         )
         self._transport.cue(self._now_s, self._chart, self._settings)
         self._follow()
-        if self._take is not None and not (self._settings.armed or self._demo):
+        if not (self._settings.armed or self._demo):
+            self._transport.disarm()
+            self._follow()
             self._end_take()
         if self._take is not None:
             self._take.band.backing = self._backing
@@ -280,7 +297,7 @@ class Bridge:
             if take is None:
                 continue
             if move == "pause":
-                take.pause()
+                take.release_all()
             elif move == "jump" and take.now_beats > JUMP_SLACK_BEATS:
                 take.jump(transport.song.beat_at(self._now_s))
                 self._catch_up(take)
@@ -312,6 +329,9 @@ class Bridge:
         )
         self._position, self._tempo_beats, self._active_s = None, -math.inf, self._now_s
         self._catch_up(self._take)
+        if self._take.over:
+            text = "The DAW is past the last chorus. Go back, or give the form's first bar with --form-start."
+            self.outbox.append(Notice("sync", text))
 
     def _catch_up(self, take: Performance) -> None:
         """Hear the notes that came just before the transport's word did."""

@@ -6,6 +6,7 @@ that, but not several in a row. So a match is held back until the following note
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from dataclasses import dataclass, field
 
@@ -28,6 +29,8 @@ class _Sent:
     message: tuple[int, ...]
     released_s: float | None = None
     judged: bool = False
+    returned_s: float = math.inf
+    """When it came back. Two tracks that both listen to everything return it twice, at the same moment."""
     returned_as: tuple[int, int] | None = None
     """Channel and key of the echo whose release is still to come."""
     held: list[Stamped] = field(default_factory=list)
@@ -56,8 +59,12 @@ class EchoGuard:
         """Whether this is the player's. One that is refused now may still come out of `cleared`."""
         if is_press(message):
             for note in self._sent:
-                if not note.judged and note.message[1:] == message[1:] and time_s > note.time_s - _STAMP_SLACK_S:
+                if note.message[1:] != message[1:]:
+                    continue
+                if not note.judged and time_s > note.time_s - _STAMP_SLACK_S:
                     return self._returned(note, (time_s, message))
+                if abs(time_s - note.returned_s) < _STAMP_SLACK_S:
+                    return False
         elif is_release(message):
             for note in self._sent:
                 if note.returned_as != _key(message):
@@ -97,7 +104,7 @@ class EchoGuard:
             self._drop_suspects()
         if not self.looped and press[0] - self._lost_s < _EVIDENCE_S:
             return True
-        note.returned_as = _key(press[1])
+        note.returned_s, note.returned_as = press[0], _key(press[1])
         if not self.looped:
             note.held.append(press)
             self._suspects.append(note)

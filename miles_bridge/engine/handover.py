@@ -14,6 +14,7 @@ from itertools import count
 
 from miles_bridge.engine.asks import Ask, Reply, Settled
 from miles_bridge.engine.playable import playable
+from miles_bridge.engine.settings import Settings
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.exchange import Answer, Controls
 from miles_bridge.music.line import LANDING_BEATS
@@ -24,17 +25,20 @@ from miles_bridge.music.take import Miss, Turn
 FALLBACK = "fallback"
 _THINKING_S = 0.25
 _THINKING_S_PER_BEAT = 0.004
+_SPARE_S = 0.1
+"""Latency up to this comes out of the thinking time, so that it leaves the deadlines as they are offline."""
 _LAST_MOMENT_BEATS = 1 / 32
 _tickets = count()
 
 
-def _thinking_beats(turn: Turn, tempo_bpm: float) -> float:
-    return (_THINKING_S + _THINKING_S_PER_BEAT * turn.length_beats) * tempo_bpm / 60
+def _thinking_beats(turn: Turn, tempo_bpm: float, settings: Settings) -> float:
+    latency_s = max((settings.input_latency_ms + settings.output_latency_ms) / 1000 - _SPARE_S, 0.0)
+    return (_THINKING_S + _THINKING_S_PER_BEAT * turn.length_beats + latency_s) * tempo_bpm / 60
 
 
-def draft_beats(call: Turn, turn: Turn, tempo_bpm: float) -> float:
+def draft_beats(call: Turn, turn: Turn, tempo_bpm: float, settings: Settings) -> float:
     """When to draft `turn`: in good time, but with at least half of the call heard."""
-    return turn.start_beats - min(math.ceil(2 * _thinking_beats(turn, tempo_bpm)) / 2, call.length_beats / 2)
+    return turn.start_beats - min(math.ceil(2 * _thinking_beats(turn, tempo_bpm, settings)) / 2, call.length_beats / 2)
 
 
 def turn_seed(take_seed: int, turn: Turn) -> int:
@@ -65,12 +69,12 @@ class Handover:
         self._awaiting, self.due_beats = "draft", self.turn.start_beats - _LAST_MOMENT_BEATS
         return self._asking(heard_beats, tempo_bpm, (), self.turn.start_beats)
 
-    def replan(self, tempo_bpm: float) -> Ask | None:
+    def replan(self, tempo_bpm: float, settings: Settings) -> Ask | None:
         """Commit the opening and ask for the rest; None if there is no point."""
         if self._awaiting == "draft":
             self.expire()
         turn, heard = self.turn, self.replan_beats
-        wanted = math.ceil(heard - turn.start_beats + _thinking_beats(turn, tempo_bpm))
+        wanted = math.ceil(heard - turn.start_beats + _thinking_beats(turn, tempo_bpm, settings))
         commit = turn.start_beats + min(wanted, max(turn.length_beats - 1, heard - turn.start_beats + 0.5))
         opening = tuple(note for note in self.notes if note.onset_beats < commit)
         free_from = max([commit, *(on_tick(note.end_beats) for note in opening[-1:])])

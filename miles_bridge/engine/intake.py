@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 
 from miles_bridge.engine.echo import EchoGuard, Stamped
@@ -42,7 +43,7 @@ class Intake:
         self._notify = notify
         self._guards: dict[Outlet, EchoGuard] = {"out": EchoGuard(), "band": EchoGuard()}
         self._presses, self._others = _Allowance(MAX_PRESSES_PER_S), _Allowance(MAX_OTHERS_PER_S)
-        self._down: set[tuple[int, int]] = set()
+        self._down: Counter[tuple[int, int]] = Counter()
         """The keys and pedals whose release must get through, however much else arrives."""
         self._looped = False
         self._flooded_s: float | None = None
@@ -71,13 +72,13 @@ class Intake:
             return False
         if is_release(message) or (pedal and message[2] == 0):
             was_down = key in self._down
-            self._down.discard(key)
+            self._down -= Counter({key: self._down[key] if pedal else 1})
             return was_down
         if kind == CONTROL and message[1] >= ALL_SOUND_OFF:
             return any(down[0] == channel for down in self._down) and self._others.spend(time_s)
         if (self._presses if is_press(message) else self._others).spend(time_s):
             if pedal or is_press(message):
-                self._down.add(key)
+                self._down[key] += 1
             return True
         if self._flooded_s is None:
             self._notify(Notice("flood", _FLOOD))

@@ -69,9 +69,12 @@ class Performance:
         self._warmed = self.settings.partner
         self._demo_events: list[MidiEvent] = []
         first_bar = max(chart.bar_at(song_beat + JUMP_SLACK_BEATS), 0)
-        self.offset_beats = -chart.beat_of(first_bar)
+        self._offset_beats = -chart.beat_of(first_bar)
         """A take beat less its song beat."""
-        self.now_beats = song_beat + self.offset_beats
+        self._looped_beats = 0.0
+        """How far the form has run ahead of the DAW's song, by going on through loop wraps."""
+        self._wraps_beats: set[float] = set()
+        self.now_beats = song_beat + self._offset_beats
         self._sealed_beats = -math.inf
         """The last deadline passed. Nothing is recorded before it, or the take would replay differently."""
         self._previous: Turn | None = None
@@ -79,6 +82,16 @@ class Performance:
         self._ending = False
         emit(Began(chart, self.settings.partner, lineup.seed, lineup.started, self.tempo_bpm))
         self._enter(first_bar, 0.0, jump=first_bar > 0)
+
+    @property
+    def daw_offset_beats(self) -> float:
+        """A take beat less the transport's beat."""
+        return self._offset_beats + self._looped_beats
+
+    @property
+    def answer_beats(self) -> float:
+        """The downbeat of the answer that is being made or played."""
+        return self._handover.turn.start_beats if self._handover else math.inf
 
     @property
     def next_send_beats(self) -> float:
@@ -149,29 +162,61 @@ class Performance:
         self._emit(Silenced(on_tick(self.now_beats)))
         self._show_plan()
 
-    def pause(self) -> None:
-        """Fall silent until `jump` or `stop`."""
+    def jump(self, song_beat: float) -> None:
+        """Go on from a place in the DAW's song. The take stays in whole bars, so it still sits on a DAW's grid."""
+        chart, now = self.lineup.chart, self.now_beats
+        back = now - self.daw_offset_beats - song_beat
+        if abs(back) <= JUMP_SLACK_BEATS:
+            return
+        choruses = round(back / chart.chorus.length_beats)
+        if choruses < 1 or abs(back - choruses * chart.chorus.length_beats) > JUMP_SLACK_BEATS:
+            self._looped_beats = 0.0
+        elif self._loops_on(choruses):
+            return
+        if self.last_chorus and back > chart.bars[0].beats + JUMP_SLACK_BEATS:
+            self.stop(complete=True)
+            return
+        song_beat += self._looped_beats
+        self.release_all()
         self._scheduler.clear()
         self._handover, self._demo_events = None, []
-        self._emit(Silenced(on_tick(self.now_beats)))
-
-    def jump(self, song_beat: float) -> None:
-        """Go on from another place in the song. The take stays in whole bars, so it still sits on a DAW's grid."""
-        self.pause()
-        chart, now = self.lineup.chart, self.now_beats
         target_bar = chart.bar_at(song_beat + JUMP_SLACK_BEATS)
         into_bar = song_beat - chart.beat_of(target_bar)
-        bar = max(chart.bar_at(now - self.offset_beats + JUMP_SLACK_BEATS), self._current.song_bar)
-        if abs(chart.beat_of(bar) + self.offset_beats + into_bar - now) > JUMP_SLACK_BEATS:
-            bar += 1
-        cut = chart.beat_of(bar) + self.offset_beats
+        bar = max(self._bar, self._current.song_bar)
+        same_beat = abs(chart.beat_of(bar) + self._offset_beats + into_bar - now) <= JUMP_SLACK_BEATS
+        same_side = into_bar <= JUMP_SLACK_BEATS or self._turn_from(target_bar, 0.0).side == self._current.side
+        bar += not (same_beat and same_side)
+        cut = chart.beat_of(bar) + self._offset_beats
         if bar > self._current.song_bar:
             start, bars = self._current.start_beats, bar - self._current.song_bar
             self._previous = replace(self._current, length_beats=cut - start, bar_count=bars)
             self._emit(Turns((self._previous,)))
-        self.offset_beats = cut - chart.beat_of(target_bar)
+        self._offset_beats = cut - chart.beat_of(target_bar)
         self.now_beats = max(now, cut + into_bar)
         self._enter(target_bar, cut, jump=True)
+
+    @property
+    def _bar(self) -> int:
+        """The song bar that is playing, or just about to."""
+        return self.lineup.chart.bar_at(self.now_beats - self._offset_beats + JUMP_SLACK_BEATS)
+
+    def _loops_on(self, choruses: int) -> bool:
+        """Count a loop of whole choruses as played, and say whether the form goes on as if there had been no jump.
+
+        It does when the tune ends here, and when going back would give one side every bar for ever.
+        """
+        chart, end_bar = self.lineup.chart, self._plan.end_bar
+        bars = choruses * len(chart.bars)
+        looped = self._turn_from(self._bar - bars, 0.0)
+        ends = end_bar is not None and end_bar <= self._bar
+        if ends or looped.bar_count >= bars or self._turn_from(self._bar - 1, 0.0).head:
+            self._looped_beats += choruses * chart.chorus.length_beats
+            self._wraps_beats.add(chart.beat_of(self._bar) + self._offset_beats)
+            self._publish()
+            return True
+        if end_bar is not None:
+            self._plan = replace(self._plan, end_bar=end_bar - bars)
+        return False
 
     def stop(self, complete: bool = False) -> None:
         if not self.over:
@@ -206,7 +251,7 @@ class Performance:
         if self._handover is not None:
             return self._handover.replan_beats
         if self._next.side == "miles" and self._current.side == "player" and not self._ending:
-            return draft_beats(self._current, self._next, self.tempo_bpm)
+            return draft_beats(self._current, self._next, self.tempo_bpm, self.settings)
         return math.inf
 
     def _ask(self) -> None:
@@ -214,7 +259,7 @@ class Performance:
             self._handover = self._open(self._next, self._current, self._next.start_beats)
             self._emit(self._handover.draft(self._sealed_beats, self.tempo_bpm))
             return
-        if ask := self._handover.replan(self.tempo_bpm):
+        if ask := self._handover.replan(self.tempo_bpm, self.settings):
             self._emit(ask)
         self._schedule(self._handover)
 
@@ -245,7 +290,7 @@ class Performance:
             self.stop(complete=True)
             return
         self._current, self._ending = replace(turn, jump=jump), False
-        self.band.locate(self.now_beats - self.offset_beats, self.offset_beats)
+        self.band.locate(self.now_beats - self._offset_beats, self._offset_beats)
         self._begin_turn()
 
     def _begin_turn(self) -> None:
@@ -288,6 +333,10 @@ class Performance:
             self._next = self._handover.turn
         elif self._handover is not None:
             self._current = self._handover.turn
+        self._current, self._next = (
+            replace(turn, jump=True) if turn.start_beats in self._wraps_beats else turn
+            for turn in (self._current, self._next)
+        )
         self._emit(Turns((self._current, self._next) if self._next.bar_count else (self._current,)))
         if self._warmed != self.settings.partner and (self._handover is None or self._handover.done):
             self._warmed = self.settings.partner

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from miles_bridge.engine.feed import Notice, Source
-from miles_bridge.engine.midi_clock import ClockFollower
+from miles_bridge.engine.midi_clock import CLOCKS_PER_BEAT, ClockFollower
 from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.timeline import Timeline
 from miles_bridge.music.chart import Chart
@@ -21,6 +21,8 @@ RESUME_S = 1.0
 _FIRST_CLICK_S = 0.05
 _SAME_PLACE_BEATS = 0.2
 _OLD_START_S = 2.0
+_OVERDUE_S = 0.02
+_SMALL_LATENCY_MS = 5
 _USUAL_BAR_BEATS = 4
 
 
@@ -68,8 +70,12 @@ class Transport:
         self._clock = ClockFollower()
         self._located = False
         """Whether the offset comes from the DAW's song position."""
-        self._nudged_beats = 0.0
+        self._form_beats = self._nudged_beats = 0.0
         self._paused_s: float | None = None
+        self._dismissed_until_s = -math.inf
+        """After the user's Stop, the DAW's locates and loop wraps start nothing until it too has really stopped."""
+        self._sharing = False
+        self._wrap_beats = math.nan
         self._quantum_beats = self._wanted_quantum()
         self._switch_link(0.0)
 
@@ -88,6 +94,19 @@ class Transport:
     @property
     def paused(self) -> bool:
         return self._paused_s is not None
+
+    def may_wrap_at(self, song_beat: float, now_s: float) -> bool:
+        """Whether to wait for the DAW's clock to reach this beat, because a loop could wrap there instead.
+
+        Waiting costs only the clock's jitter where the clock sets the time. Where Link does, or notes must leave
+        early, it is worth it only at the place where the DAW last jumped back.
+        """
+        line = self._clock.timeline
+        if not self._located or now_s > line.time_at(line.beat + 1 / CLOCKS_PER_BEAT) + _OVERDUE_S:
+            return False
+        cheap = self.source == "midi-clock" and self._settings.output_latency_ms < _SMALL_LATENCY_MS
+        likely = abs(song_beat - self._wrap_beats) < _SAME_PLACE_BEATS
+        return (cheap or likely) and line.beat - self._clock_offset_beats() < song_beat - 0.01
 
     def cue(self, now_s: float, chart: Chart, settings: Settings) -> None:
         """Take on a new chart or new settings. Only a tempo that the user has just set reaches Link peers."""
@@ -111,7 +130,9 @@ class Transport:
         if self._settings.sync not in ("auto", "midi-clock"):
             return
         happened = self._clock.feed(time_s, message)
-        if happened == "located":
+        if happened is not None and time_s < self._dismissed_until_s:
+            self._dismissed_until_s = math.inf if happened == "located" else time_s + RESUME_S
+        elif happened == "located":
             self._locate(time_s)
         elif happened == "stopped" and self.rolling and self.source in ("midi-clock", "link+position"):
             self._pause(time_s)
@@ -126,18 +147,19 @@ class Transport:
             self._line = self._clock.timeline
         if not self._clock.present(now_s):
             self._clock.running = False
+            self._dismissed_until_s = min(self._dismissed_until_s, now_s + RESUME_S)
             if self.rolling and self.source == "midi-clock" and not self.paused:
                 self._notify(Notice("sync", "MIDI clock stopped arriving with no Stop message, so the take ended."))
                 self._pause(now_s)
         if self._paused_s is not None and now_s - self._paused_s > RESUME_S:
             self._halt()
 
-    def start(self, now_s: float, count_in_bars: int | None = None) -> None:
-        """The user's Start: after a count-in, or in step with a DAW that says where it is."""
+    def start(self, now_s: float, count_in_bars: int | None = None, alone: bool = False) -> None:
+        """The user's Start: after a count-in, or in step with a DAW that says where it is. `alone` leaves the DAW be."""
         if self.rolling:
             return
         self.step(now_s)
-        if self._clock.running:
+        if self._clock.running and not alone:
             self._locate(now_s)
         elif not self.rolling and self._has_pulse(now_s):
             count_in = self._settings.count_in_bars if count_in_bars is None else count_in_bars
@@ -146,15 +168,23 @@ class Transport:
             if self.source == "link" and self.peers:
                 lead = math.ceil(lead / self._quantum_beats) * self._quantum_beats
             self._begin_at(now_s + _FIRST_CLICK_S, lead, math.ceil)
-            if self._link is not None and self.peers and self._settings.share_transport:
+            self._sharing = not alone
+            if self._link is not None and self.peers and self._sharing and self._settings.share_transport:
                 self._link.set_playing(True)
                 self._link_playing = True
 
     def stop(self) -> None:
         """The user's Stop, or the end of the tune. The DAW plays on unless the user asked otherwise."""
-        if self.rolling and self._link is not None and self._settings.share_transport:
+        if self.rolling and self._link is not None and self._sharing and self._settings.share_transport:
             self._link.set_playing(False)
+        if self.rolling and self._clock.running:
+            self._dismissed_until_s = math.inf
         self._halt()
+
+    def disarm(self) -> None:
+        """Keep count only while a DAW does, so that arming again joins it and starts nothing else."""
+        if not self.led_by_daw:
+            self._halt()
 
     def bar_one(self, now_s: float) -> None:
         """The form starts now or, where the source has a grid, on its nearest downbeat."""
@@ -180,7 +210,9 @@ class Transport:
 
     def _available(self, now_s: float) -> Source:
         sync = self._settings.sync
-        if sync == "midi-clock" or (sync == "auto" and not self.peers and self._clock.present(now_s)):
+        # Some keyboards send clock all the time, which should not overrule a tempo that the user set.
+        clocked = self._clock.present(now_s) and (self._clock.running or self._settings.tempo_bpm is None)
+        if sync == "midi-clock" or (sync == "auto" and not self.peers and clocked):
             return "midi-clock"
         return "link" if self.peers or sync == "link" else "internal"
 
@@ -194,7 +226,7 @@ class Transport:
         """Put song beat `-lead_beats` at `time_s`, or on the source's grid near it."""
         beat = self._line.beat_at(time_s)
         if self.source == "midi-clock":
-            beat = snap(beat * 24) / 24 if snap is round else self._clock_beat_after(beat)
+            beat = snap(beat * CLOCKS_PER_BEAT) / CLOCKS_PER_BEAT if snap is round else self._clock_beat_after(beat)
         elif self.peers:
             beat = snap(beat / self._quantum_beats) * self._quantum_beats
         elif self._link is not None:
@@ -211,6 +243,7 @@ class Transport:
 
     def _roll(self, move: Move, located: bool, by_peer: bool = False) -> None:
         self.rolling, self._paused_s, self._located = True, None, located
+        self._dismissed_until_s, self._sharing = -math.inf, True
         self.led_by_peer = by_peer or (move == "jump" and self.led_by_peer)
         self.moves.append(move)
 
@@ -224,10 +257,14 @@ class Transport:
             self.rolling, self._paused_s, self._located, self.led_by_peer = False, None, False, False
             self.moves.append("stop")
 
-    def _form_start_beats(self) -> float:
-        """Where the form starts in the DAW's project."""
+    def _place_form(self) -> float:
+        """Fix and return where the form starts in the DAW's project."""
         self.count_in_bars = self._settings.count_in_bars or 0
-        return (self._settings.form_start_bar - 1 + self.count_in_bars) * self._quantum_beats
+        self._form_beats = (self._settings.form_start_bar - 1 + self.count_in_bars) * self._quantum_beats
+        return self._form_beats
+
+    def _clock_offset_beats(self) -> float:
+        return self._clock.song_offset_beats + self._form_beats + self._nudged_beats
 
     def _locate(self, time_s: float) -> None:
         """The DAW has said where it is. Link still gives tempo and phase if it agrees with the clock."""
@@ -241,9 +278,10 @@ class Transport:
                 self.source, line, offset = "link+position", linked, round(apart)
                 if was is None and offset % self._quantum_beats:
                     self._report_quantum("Link's downbeats and the DAW's song position disagree")
-        self._line, self._offset_beats = line, offset + self._form_start_beats() + self._nudged_beats
+        self._line, self._offset_beats = line, offset + self._place_form() + self._nudged_beats
         moved = None if was is None else self.song.beat_at(time_s) - was
-        if moved is not None and moved < -1 and self._located:
+        if was is not None and moved is not None and moved < -1 and self._located:
+            self._wrap_beats = was
             self._check_loop(-moved)
         if moved is None or self.paused or abs(moved) > _SAME_PLACE_BEATS:
             self._roll("start" if moved is None else "jump", located=True)
@@ -309,7 +347,7 @@ class Transport:
         link.align_to_start()
         self._line, self.source = link.read().timeline, "link"
         if now_s - self._line.time_at(0.0) < _OLD_START_S:
-            self._offset_beats = self._form_start_beats()
+            self._offset_beats = self._place_form()
             self._roll("start", located=False, by_peer=True)
             if self._settings.quantum_beats is None and self._quantum_beats != _USUAL_BAR_BEATS:
                 self._report_quantum("Link does not say whether the DAW is in this chart's meter", "info")
@@ -317,7 +355,7 @@ class Transport:
     def _check_agreement(self, now_s: float) -> None:
         """If Link drifts from the clock, its peer is not the DAW; the DAW wins."""
         clock = self._clock
-        offset = clock.song_offset_beats + self._form_start_beats() + self._nudged_beats
+        offset = self._clock_offset_beats()
         fresh = now_s - clock.timeline.at_s < 0.005
         if fresh and abs(clock.timeline.beat_at(now_s) - offset - self.song.beat_at(now_s)) > 0.5:
             self.source, self._line, self._offset_beats = "midi-clock", clock.timeline, offset

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import mido
+from mido.midifiles.meta import MetaSpec, add_meta_spec
 
 from miles_bridge.errors import MilesError
 from miles_bridge.music.keys import MidiEvent, is_press
@@ -16,10 +17,24 @@ from miles_bridge.music.take import Tempo
 
 MAX_BYTES = 8_000_000
 MAX_BEATS = 250_000
-_STANDARD_BPM = 120.0
+_STANDARD_TEMPO = Tempo(0.0, 120.0)
 _PRIVATE = (0x7D, *b"MILES")
 """Opens MILES's sequencer-specific events; 0x7D is the ID that MIDI reserves for non-commercial use."""
 _CHUNK_BYTES = 4000
+
+
+class _Unread(MetaSpec):  # type: ignore[misc]
+    """Skips a meta event. mido would refuse a file for an odd key signature, and lose an unknown event's time."""
+
+    attributes = defaults = ()
+
+    def decode(self, message: object, data: object) -> None:
+        pass
+
+
+_NAME, _MARKER, _END, _TEMPO, _METER, _SEQUENCER = 0x03, 0x06, 0x2F, 0x51, 0x58, 0x7F
+for _kind in set(range(128)) - {_NAME, _MARKER, _END, _TEMPO, _METER, _SEQUENCER}:
+    add_meta_spec(type(f"MetaSpec_unread_{_kind}", (_Unread,), {"type_byte": _kind}))
 
 
 @dataclass(frozen=True)
@@ -30,6 +45,11 @@ class Track:
     @property
     def has_notes(self) -> bool:
         return any(is_press(event.message) for event in self.events)
+
+    @property
+    def channels(self) -> set[int]:
+        """Those that have notes, from 0."""
+        return {event.message[0] & 0x0F for event in self.events if is_press(event.message)}
 
 
 @dataclass(frozen=True)
@@ -56,6 +76,10 @@ class MidiSong:
             chosen += [track for track in found if track not in chosen]
         return tuple(sorted((event for track in chosen for event in track.events), key=lambda event: event.beat))
 
+    @property
+    def has_tempo(self) -> bool:
+        return self.tempos[0] is not _STANDARD_TEMPO or len(self.tempos) > 1
+
     def track_list(self) -> str:
         playing = (track for track in self.tracks if track.has_notes)
         return ", ".join(f"{number} {track.name!r}" for number, track in enumerate(playing, 1))
@@ -74,11 +98,11 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
         raw = raw[:10] + min(raw[10:12], b"\0\3") + raw[12:]
     try:
         midi = mido.MidiFile(file=io.BytesIO(raw), clip=True)
-    except (EOFError, OSError, ValueError, LookupError, mido.KeySignatureError) as error:
+    except (EOFError, OSError, ValueError, LookupError) as error:
         raise MilesError(f"{path} is a damaged MIDI file: {str(error) or 'it is cut short'}") from None
     if midi.ticks_per_beat <= 0:
         raise MilesError(f"{path} is timed in SMPTE frames; export it again in bars and beats")
-    tracks, tempos, meters, markers, private = [], {0.0: _STANDARD_BPM}, [], [], bytearray()
+    tracks, tempos, meters, markers, private = [], {0.0: _STANDARD_TEMPO}, [], [], bytearray()
     for track in midi.tracks:
         tick, events = 0, []
         for message in track:
@@ -88,7 +112,7 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
                 if (data := tuple(message.bytes()))[0] < 0xF0:
                     events.append(MidiEvent(beat, data))
             elif message.type == "set_tempo" and message.tempo:
-                tempos[beat] = 60e6 / message.tempo
+                tempos[beat] = Tempo(beat, 60e6 / message.tempo)
             elif message.type == "time_signature":
                 meters.append((beat, (message.numerator, message.denominator)))
             elif message.type == "marker":
@@ -98,7 +122,7 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
         if events and events[-1].beat > MAX_BEATS:
             raise MilesError(f"{path} is longer than the limit for MIDI files, {MAX_BEATS:,} beats")
         tracks.append(Track(_text(track.name).strip(" \0"), tuple(events)))
-    tempo_map = tuple(Tempo(beat, bpm) for beat, bpm in sorted(tempos.items()))
+    tempo_map = tuple(tempos[beat] for beat in sorted(tempos))
     return MidiSong(tuple(tracks), tempo_map, tuple(sorted(meters)), tuple(markers), bytes(private))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from miles_bridge.music.notes import TICKS_PER_BEAT, Note
 
 NOTE_OFF, NOTE_ON, CONTROL, PROGRAM = 0x80, 0x90, 0xB0, 0xC0
 SUSTAIN, ALL_SOUND_OFF, ALL_NOTES_OFF = 64, 120, 123
+_CROSSED_BEATS = 0.1
+"""A sequencer may release a repeated note just after striking it again; that release is the earlier note's."""
 
 
 class MidiEvent(NamedTuple):
@@ -39,6 +42,7 @@ class Keyboard:
 
     def __init__(self) -> None:
         self._held: dict[tuple[int, int], Note] = {}
+        self._restruck_beats: dict[tuple[int, int], float] = {}
         self._pedals: dict[int, int] = {}
 
     def feed(self, event: MidiEvent) -> list[Note]:
@@ -53,8 +57,12 @@ class Keyboard:
             if kind == CONTROL and message[1] == SUSTAIN:
                 self._pedals[channel] = message[2]
             return []
+        if is_release(message) and beat - self._restruck_beats.pop(keys[0], -math.inf) < _CROSSED_BEATS:
+            return []
         ended = [_until(self._held.pop(key), beat) for key in keys if key in self._held]
         if is_press(message):
+            if ended and beat - ended[0].onset_beats >= _CROSSED_BEATS:
+                self._restruck_beats[keys[0]] = beat
             self._held[keys[0]] = Note(beat, 0.0, message[1], message[2])
         return ended
 

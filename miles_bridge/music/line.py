@@ -19,7 +19,7 @@ LANDING_BEATS = 0.25
 _TOGETHER_S = 0.04
 _GRAZE_S = 0.045
 _MIDDLE_C = 60
-_LEFT_HAND_TOP = 69
+_LEFT_HAND_TOP = 72
 _HAND_SPAN = 12
 _HELD_BEATS = 0.18
 """A longer overlap is no mere legato."""
@@ -97,7 +97,9 @@ def _right_hand(strikes: Sequence[Sequence[Note]]) -> list[tuple[Note, bool]]:
             runs_on = before is not None and before.pitch - top.pitch <= 7 and top.onset_beats - before.end_beats < 1
             left = top.pitch < _MIDDLE_C and (max(above, default=0) > 9 or stray or (top.pitch < split and not runs_on))
         else:
-            left = top.pitch <= _LEFT_HAND_TOP and (top.pitch < register - 4 or max(above, default=0) > 4)
+            among_singles = len(strike) > 2 and 2 * len(singles) > len(strikes) and strike[-1].pitch <= _MIDDLE_C + 2
+            below = top.pitch < register - 4 or max(above, default=0) > 4
+            left = top.pitch <= _LEFT_HAND_TOP and (below or (among_singles and top.pitch <= register + 2))
         if not left:
             line.append((top, single))
     return line
@@ -116,10 +118,14 @@ def _hand_split(strikes: Sequence[Sequence[Note]]) -> float:
 
 
 def _is_single(strike: Sequence[Note]) -> bool:
-    """Whether the top key is a melody note: alone, in octaves, with its neighbour, or well clear of the rest."""
-    others = [note.pitch for note in strike if (strike[0].pitch - note.pitch) % 12]
-    slipped = len(strike) == 2 and strike[0].pitch - strike[1].pitch <= 2
-    return not others or slipped or (strike[0].pitch > _MIDDLE_C + 4 and strike[0].pitch - others[0] > 7)
+    """Whether the top key is a melody note: alone, in octaves, with its neighbour, or in a hand of its own."""
+    top = strike[0]
+    under = next((note for note in strike if (top.pitch - note.pitch) % 12), None)
+    if under is None or (len(strike) == 2 and top.pitch - under.pitch <= 2):
+        return True
+    shorter, longer = sorted((top.length_beats, under.length_beats))
+    clear = top.pitch > _MIDDLE_C + 4 and top.pitch - under.pitch > 7
+    return clear or (top.pitch >= _MIDDLE_C and (shorter < 0.6 * longer or top.velocity > 1.3 * under.velocity))
 
 
 def _overlap(first: Note, second: Note) -> float:

@@ -157,3 +157,18 @@ def test_the_demo_needs_no_display_and_saves_a_take(home):
     take = read_take(next(home.glob("takes/*.mid")))
     assert take.player_notes
     assert take.miles_notes
+
+
+def test_drums_and_odd_meta_events_do_not_disturb_the_call(tmp_path, capsys):
+    events = b"\0\xff\x59\2\x08\xff" + b"\x60\xff\x4b\1\0" + b"\0\x90\x3c\x50\0\x99\x33\x50\x60\x80\x3c\0\0\x89\x33\0"
+    header = b"MThd\0\0\0\6\0\0\0\1\0\x60MTrk" + len(events).to_bytes(4, "big")
+    (tmp_path / "clip.mid").write_bytes(header + events)
+    assert main(["answer", "blues", str(tmp_path / "clip.mid"), "-o", str(tmp_path / "out.mid")]) == 0
+    assert read_take(tmp_path / "out.mid").player_notes == (Note(1, 1, 60),)
+    assert "has no tempo" in capsys.readouterr().err
+
+
+def test_stored_settings_that_no_longer_work_do_not_stop_it(home):
+    (home / "settings.toml").write_text('key = "H"\nmidi_api = "oss"\npartner = "gone.py:Gone"\n')
+    done = miles("demo", "--no-window", "--choruses", 1, "--tempo", 999)
+    assert (done.returncode, "settings.toml" in done.stderr, "gone.py" in done.stderr) == (0, True, True)

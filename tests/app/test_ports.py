@@ -36,3 +36,9 @@ def test_input_is_stamped_by_the_driver_and_not_by_the_poll(monkeypatch):
             last = arrival
         stamps += [time_s for time_s, _ in reader.poll()]
     assert stamps == pytest.approx(arrivals, abs=0.0003)
+
+
+def test_on_windows_a_name_that_ends_in_a_number_is_not_taken_for_an_index(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    names = ["loopMIDI Port 0", "loopMIDI Port 1 1"]
+    assert [find_port(wanted, names) for wanted in ("loopMIDI Port", "loopMIDI Port 1")] == names

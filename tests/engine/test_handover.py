@@ -217,3 +217,10 @@ def test_the_motif_is_recorded_in_the_takes_beats():
 
     turn = one_exchange(partner=quoting)[2].turns[1]
     assert (turn.device, [n.onset_beats for n in turn.call_motif + turn.answer_motif]) == ("quote", [1, 1.5, 21, 22])
+
+
+def test_large_latencies_move_the_deadlines():
+    bench = Bench(tempo_bpm=180, input_latency_ms=150, output_latency_ms=250)
+    bench.thinking_s = lambda ask: 0.1
+    bench.run(bench.start() + 10)
+    assert bench.finish().turns[1].misses == ()

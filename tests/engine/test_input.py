@@ -137,3 +137,10 @@ def test_a_replay_sends_the_take_again_from_any_turn(turn):
     assert [t - again[0] for t in again] == pytest.approx([t - live[0] for t in live], abs=0.01)
     assert (bench.takes[-1].miles_notes, bench.takes[-1].turns) == (take.miles_notes, take.turns)
     assert (bench.sounding(), bench.status.state) == (set(), "waiting")
+
+
+def test_an_echo_through_two_tracks_is_dropped_twice():
+    bench = Bench(count_in_bars=0)
+    bench.echo_s, bench.echoes = 0.02, 2
+    bench.run(bench.start() + 17)
+    assert bench.finish().player_events == ()

@@ -92,3 +92,13 @@ def test_any_channel_is_heard_and_velocity_zero_releases():
 
 def test_all_notes_off_closes_a_note():
     assert played_notes(events((0, 0x90, 60, 80), (2, 0xB0, 123, 0), (5, 0xB0, 1, 9))) == (Note(0, 2, 60, 80),)
+
+
+def test_a_repeated_note_whose_release_trails_its_next_press_keeps_its_length():
+    played = events((0, 0x90, 60, 80), (1, 0x90, 60, 70), (1, 0x80, 60, 0), (2, 0x80, 60, 0))
+    assert played_notes(played) == (Note(0, 1, 60, 80), Note(1, 1, 60, 70))
+
+
+def test_high_voicings_in_the_rests_are_left_out_and_a_melody_note_just_over_one_is_not():
+    low_tune = [pitch - 5 for pitch in TUNE]
+    assert heard(run_of(low_tune), chord(5, (60, 63, 67, 70)), chord(0, (56, 60, 65))) == low_tune

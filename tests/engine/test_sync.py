@@ -294,3 +294,72 @@ def test_a_tempo_step_is_caught_within_a_beat(bpm):
 
 def test_a_clock_that_is_held_up_moves_nothing():
     assert max(following_errors_ms(lambda beat: 120, jitter(0.0005, 3), held_up=(500, 900))) < 1
+
+
+def looped(bench, beats, times, late_s=0.0):
+    time_s = roll(bench, 0.1, beats, START)
+    for _ in range(times - 1):
+        time_s = roll(bench, time_s + late_s, beats, STOP, position(0), CONTINUE)
+    return time_s
+
+
+def test_a_wrap_that_comes_a_moment_late_lets_no_note_into_the_players_bar():
+    bench = clocked()
+    bench.run(looped(bench, 48, 2, late_s=0.004))
+    assert [note.onset_beats for note in bench.finish().miles_notes] == [*range(16, 32), *range(64, 80)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "answered"),
+    [({"head_choruses": 1}, [64, 112]), ({"trade_bars": 0}, [48]), ({"choruses": 2}, [16, 64])],
+)
+def test_a_loop_of_one_chorus_still_gets_past_the_head_swaps_whole_choruses_and_ends(settings, answered):
+    bench = clocked(**settings)
+    bench.run(looped(bench, 48, 3) - 0.1)
+    bench.act("stop")
+    (take,) = bench.takes
+    assert [turn.start_beats for turn in take.turns if turn.side == "miles"] == answered
+    assert (take.miles_notes[0].onset_beats, take.turns[1].jump) == (answered[0], "choruses" not in settings)
+
+
+@pytest.mark.parametrize(("action", "beats"), [("last-chorus", 48), ("last-chorus", 32), ("stop", 32)])
+def test_last_chorus_and_stop_hold_while_the_daw_loops(action, beats):
+    bench = clocked()
+    end_s = looped(bench, beats, 3)
+    bench.run(10)
+    bench.act(action)
+    bench.run(end_s)
+    assert (len(bench.takes), bench.status.state, max(bench.presses()) < 16.1) == (1, "waiting", True)
+    bench.at(end_s, STOP)
+    bench.run(roll(bench, end_s + 1.5, 1, START))
+    assert bench.status.state == "playing"
+
+
+def test_a_short_pause_in_place_leaves_the_call_whole():
+    bench = clocked()
+    bench.play(run_of([60] * 12, step=1), 0.1)
+    paused_s = roll(bench, 0.1, 13, START)
+    bench.at(paused_s, STOP)
+    bench.run(roll(bench, paused_s + 0.5, 5, CONTINUE))
+    assert (len(bench.requests[-1].call.notes), len(bench.finish().turns)) == (12, 2)
+
+
+def test_arming_again_on_its_own_clock_starts_nothing():
+    bench = Bench()
+    bench.run(bench.start() + 3)
+    bench.configure(armed=False)
+    bench.configure(armed=True)
+    bench.run(30)
+    assert (len(bench.takes), bench.status.state) == (1, "waiting")
+
+
+def test_a_keyboards_idle_clock_does_not_overrule_the_users_tempo():
+    bench = clocked(tempo_bpm=90)
+    bench.run(roll(bench, 0, 4))
+    assert (bench.status.source, bench.status.tempo_bpm) == ("internal", 90)
+
+
+def test_starting_past_the_last_chorus_is_explained():
+    bench = clocked(choruses=1)
+    bench.run(roll(bench, 0, 2, position(400), CONTINUE))
+    assert "--form-start" in bench.notices["sync"]

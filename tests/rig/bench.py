@@ -86,7 +86,7 @@ class Bench:
         self.sent, self.takes, self.requests, self.reports = [], [], [], []
         self.notices, self.status, self.recording = {}, None, None
         self.thinking_s = lambda ask: 0.0
-        self.echo_s = None
+        self.echo_s, self.echoes = None, 1
         self._due, self._order, self._replies = [], count(), []
         self._host = Host(self._replies.append)
         backing = arrange(self.chart, None, 0, 120) if band else None
@@ -95,7 +95,7 @@ class Bench:
 
     def _send(self, outlet, message):
         self.sent.append((self.now, outlet, message))
-        if self.echo_s is not None:
+        for _ in range(self.echoes * (self.echo_s is not None)):
             self.at(self.now + self.echo_s, message)
 
     def at(self, time_s, what):
