@@ -10,12 +10,12 @@ from pathlib import Path
 
 from miles_bridge.app.errands import Errands, Mailbox
 from miles_bridge.app.folders import reports_folder, settings_file
-from miles_bridge.app.orders import Mode
 from miles_bridge.app.programme import Programme, opening, tunes_for
 from miles_bridge.app.screen import Screen
 from miles_bridge.app.settings_file import store_settings
-from miles_bridge.engine.bridge import Cue, Order, Rerun
+from miles_bridge.app.setup import Mode
 from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.orders import Cue, Order, Rerun
 from miles_bridge.engine.panel import (
     Act,
     Command,

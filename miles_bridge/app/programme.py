@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from miles_bridge.band.arrange import arrange
-from miles_bridge.engine.bridge import Cue
+from miles_bridge.engine.orders import Cue
 from miles_bridge.engine.panel import TuneEntry, Tunes
 from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError

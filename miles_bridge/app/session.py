@@ -18,13 +18,13 @@ from miles_bridge.app.desk import Desk
 from miles_bridge.app.errands import Errands, Mailbox
 from miles_bridge.app.guide import Guide
 from miles_bridge.app.host import Prepared, Result, job_for
-from miles_bridge.app.orders import Mode, Quit, Refused, Setup, Up
 from miles_bridge.app.partner import PartnerProcess
 from miles_bridge.app.programme import Programme
 from miles_bridge.app.screen import Screen
+from miles_bridge.app.setup import Mode, Quit, Refused, Setup, Up
 from miles_bridge.engine.asks import PartnerOrder, Reply
-from miles_bridge.engine.bridge import Order, Release, Rerun
 from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent, Turns
+from miles_bridge.engine.orders import Order, Release, Rerun
 from miles_bridge.engine.panel import Act, Blind, Command, Configure, Form, FormReply, PlayDemo, Ports
 from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError

@@ -36,7 +36,9 @@ def read_settings(path: Path) -> tuple[Settings, str]:
     version = stored.pop("format_version", FORMAT_VERSION)
     faults = [] if version == FORMAT_VERSION else ["it is from another version of MILES"]
     settings = Settings()
-    pitches = {name: stored.pop(name) for name in ("lowest_pitch", "highest_pitch") if name in stored}
+    pitches: dict[str, object] = {
+        name: stored.pop(name) for name in ("lowest_pitch", "highest_pitch") if name in stored
+    }
     groups: list[Mapping[str, object]] = [pitches, *({name: value} for name, value in stored.items())]
     for changes in groups:
         try:

@@ -11,12 +11,13 @@ import sys
 from time import perf_counter, sleep
 
 from miles_bridge.app.channel import Channel
-from miles_bridge.app.orders import Quit, Refused, Setup, Up
 from miles_bridge.app.pacing import SPIN_S, ask_for_priority, wait_until
+from miles_bridge.app.setup import Quit, Refused, Setup, Up
 from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 from miles_bridge.drivers.ports import MidiPorts
-from miles_bridge.engine.bridge import Bridge, Cue
+from miles_bridge.engine.bridge import Bridge
 from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.orders import Cue
 from miles_bridge.engine.panel import Ports
 from miles_bridge.engine.scheduler import Outlet
 from miles_bridge.engine.transport import Link

@@ -12,8 +12,8 @@ from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
     from miles_bridge.app.guide import Guide
-    from miles_bridge.app.orders import Mode
-    from miles_bridge.engine.bridge import Rerun
+    from miles_bridge.app.setup import Mode
+    from miles_bridge.engine.orders import Rerun
 
 _ROLES = {"in_port": "in", "out_port": "out", "band_port": "band"}
 

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from miles_bridge.engine.bridge import Rerun
+    from miles_bridge.engine.orders import Rerun
     from miles_bridge.formats.take import read_take
 
     take = read_take(args.take)

@@ -6,7 +6,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from miles_bridge.engine.asks import Ask, PartnerOrder, Prepare, Reply
@@ -14,16 +14,16 @@ from miles_bridge.engine.echo import Stamped
 from miles_bridge.engine.feed import FeedEvent, Notice, Position, Status, TakeEvent, Touched
 from miles_bridge.engine.hints import Hints
 from miles_bridge.engine.intake import Intake
+from miles_bridge.engine.orders import Cue, Order, Release, Rerun
 from miles_bridge.engine.panel import Act, Configure, Learn, PlayDemo
 from miles_bridge.engine.performance import JUMP_SLACK_BEATS, Lineup, Performance
 from miles_bridge.engine.remote import Remote
 from miles_bridge.engine.replay import Replay
 from miles_bridge.engine.scheduler import ROUTES, Outlet, Send
-from miles_bridge.engine.settings import Action, Settings
+from miles_bridge.engine.settings import Action
 from miles_bridge.engine.timeline import Timeline
 from miles_bridge.engine.transport import Link, Transport
-from miles_bridge.music.backing import CHANNELS, PROGRAMS, Backing
-from miles_bridge.music.chart import Chart
+from miles_bridge.music.backing import CHANNELS, PROGRAMS
 from miles_bridge.music.keys import (
     ALL_NOTES_OFF,
     CONTROL,
@@ -35,37 +35,12 @@ from miles_bridge.music.keys import (
     is_release,
 )
 from miles_bridge.music.line import PICKUP_BEATS
-from miles_bridge.music.take import Take
 
 _PRE_ROLL_S = 2.0
 _ABANDONED_S = 15.0
 """A take whose Link peer has gone ends once the player has been silent this long."""
 _REVIEW_S = 0.05
 
-
-@dataclass(frozen=True, slots=True)
-class Cue:
-    """What to play. None keeps the chart or the backing as it is."""
-
-    settings: Settings
-    chart: Chart | None = None
-    backing: Backing | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Rerun:
-    take: Take
-    turn: int
-
-
-@dataclass(frozen=True, slots=True)
-class Release:
-    """Panic, with a note-off for each of MILES's pitches that an earlier process may have left sounding."""
-
-    pitches: tuple[int, ...]
-
-
-Order = Cue | Release | Act | Learn | PlayDemo | Rerun | Reply
 Report = FeedEvent | PartnerOrder | Configure | Act
 """`Configure` and `Act` pass on what a CC asked for and only the session can do."""
 

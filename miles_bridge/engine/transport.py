@@ -155,7 +155,7 @@ class Transport:
             self._halt()
 
     def start(self, now_s: float, count_in_bars: int | None = None, alone: bool = False) -> None:
-        """The user's Start: after a count-in, or in step with a DAW that says where it is. `alone` leaves the DAW be."""
+        """The user's Start: after a count-in, or in step with a DAW's position. `alone` leaves the DAW be."""
         if self.rolling:
             return
         self.step(now_s)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from miles_bridge.engine.bridge import Rerun
 from miles_bridge.engine.intake import MAX_PRESSES_PER_S
+from miles_bridge.engine.orders import Rerun
 from miles_bridge.engine.panel import Act, Learn, PlayDemo
 from miles_bridge.engine.settings import Settings
 from miles_bridge.music.notes import Note

@@ -9,10 +9,11 @@ from itertools import count
 from miles_bridge.app.host import Host, job_for
 from miles_bridge.band.arrange import arrange
 from miles_bridge.engine.asks import Ask, PartnerOrder, Reply
-from miles_bridge.engine.bridge import Bridge, Cue
+from miles_bridge.engine.bridge import Bridge
 from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent
 from miles_bridge.engine.listener import request_for
 from miles_bridge.engine.midi_clock import ClockFollower
+from miles_bridge.engine.orders import Cue
 from miles_bridge.engine.panel import Act, Configure
 from miles_bridge.engine.playable import playable
 from miles_bridge.engine.recording import Recording
