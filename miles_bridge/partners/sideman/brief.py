@@ -17,7 +17,7 @@ from miles_bridge.partners.sideman.hearing import Call
 from miles_bridge.partners.sideman.sight import Setting
 
 _USUAL_PITCH, _USUAL_VELOCITY = 70, 80
-_LEAST_PACE, _MOST_PACE = 0.3, 4.2
+_LEAST_PACE, _MOST_PACE = 0.3, 3.5
 _MOST_SWING = 0.7
 _HEADROOM = 8
 _BUSY_PACE = 1.25
@@ -51,7 +51,7 @@ def brief_for(request: Request, call: Call, profile: Floats, contrast: bool, moo
     lowest, highest = sorted((controls.lowest_pitch, controls.highest_pitch))
     pace = float(np.interp(tempo_bpm, (60, 130, 300), (1.8, 1.6, 1.2)))
     if call.tones:
-        pace = 0.96 * len(call.notes) * STEPS_PER_BEAT / max(call.length_steps, STEPS_PER_BEAT) + 0.08
+        pace = 0.93 * len(call.notes) * STEPS_PER_BEAT / max(call.length_steps, STEPS_PER_BEAT) + 0.08
     centre = call.centre_pitch or _USUAL_PITCH
     if contrast:
         pace *= 0.6 if pace > _BUSY_PACE else 1.4

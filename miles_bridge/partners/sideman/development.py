@@ -130,5 +130,7 @@ class Development:
         outside = np.maximum(brief.lowest_pitch - pitches, 0) + np.maximum(pitches - brief.highest_pitch, 0)
         off_centre = np.abs(pitches.mean(axis=1) - brief.setting.centre_pitch)
         familiar = (_SHIFTS % 12 == 0) * (self.device in (Device.QUOTE, Device.PICK_UP, Device.RIFF))
-        fit: Floats = familiar - (2.8 - 2 * brief.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 7) ** 2
+        fit: Floats = (
+            familiar - (1.6 - 1.2 * brief.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 8) ** 2
+        )
         return fit

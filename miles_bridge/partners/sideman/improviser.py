@@ -141,7 +141,7 @@ class Improviser:
             next_steps = np.where(coming.joined | (costs.min(axis=1) >= BARRED), coming.step, drawn)
         waits, gaps, ending = wait_between(steps, next_steps), next_steps - steps, next_steps >= silences
         move_logits = network.move_logits(state, sight, waits)
-        costs = self._steering.move_costs(recent[:, -1], steps, gaps, cues, ending)
+        costs = self._steering.move_costs(recent, steps, gaps, cues, ending)
         moves = _drawn(move_logits / self._heat - costs, rng)
         pitches = np.minimum(np.maximum(recent[:, -1] + MOVES[moves], 0), 127)
         figures = figures * (WAIT_STEPS[waits] < STEPS_PER_BEAT) | SLOT_BITS[next_steps % STEPS_PER_BEAT]

@@ -44,9 +44,9 @@ class Sideman:
         self._memory.learn(call, answer)
 
     def answer(self, request: Request) -> Answer:
-        rng = np.random.default_rng(request.seed % 2**64)
         figures = figures_at(request.tempo_bpm, request.feel)
         call = heard(request.call, figures)
+        rng = _chance_for(request, call)
         device = device_at(self._memory.dial(rng.random()), request.controls.response)
         motif_seed, stretches = int(rng.integers(2**32)), stretches_of(request.changes, request.final, rng)
         mood = rng.uniform(-1, 1)
@@ -67,6 +67,13 @@ class Sideman:
             listened = before if device is not Device.OWN_LINE else []
             turn.fill(stretch, listened, development if returns else None, notes, len(stretches), stretch_rng)
         return turn.answer(call, device)
+
+
+def _chance_for(request: Request, call: Call) -> np.random.Generator:
+    """The music is mixed into the seed, so that one seed does not give every tune the same rests and devices."""
+    roots = [chord.root or 0 for _, chord in request.changes.chord_starts]
+    first_pitch = call.tones[0].pitch if call.settled else 0
+    return np.random.default_rng([request.seed % 2**64, first_pitch, *roots])
 
 
 class _Turn:

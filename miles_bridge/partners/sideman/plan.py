@@ -163,8 +163,9 @@ def _resting(last: Cue, landing: int, first: int, rest: int, chance: float) -> l
     latest = landing - BREATH - rest
     soonest = max(on_eighth(last.step) + (HALF_BEAT if last.source >= 0 else 2 * STEPS_PER_BEAT), first)
     if last.source >= 0 and (last.rest or latest < soonest):
-        resumed = min(on_eighth(last.step) + rest, landing - STEPS_PER_BEAT)
-        return [last._replace(lands=True), Cue(resumed, joined=True)] if resumed >= soonest + HALF_BEAT else [last]
+        ending = [last._replace(lands=True)] if last.rest else [last, Cue(soonest, lands=True)]
+        resumed = min(on_eighth(ending[-1].step) + rest, landing - STEPS_PER_BEAT)
+        return [*ending, Cue(resumed, joined=True)] if resumed >= soonest + STEPS_PER_BEAT else [last]
     if latest < soonest:
         return [last]
     end = on_eighth(soonest + round(chance * (latest - soonest)))

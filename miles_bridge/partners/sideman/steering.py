@@ -16,12 +16,13 @@ from miles_bridge.partners.sideman.plan import Grip
 from miles_bridge.partners.sideman.sight import BREATH, WAIT_STEPS, move_of
 
 BARRED = np.float32(1e4)
-_ROAM_SEMITONES = 13
+_ROAM_SEMITONES = 16
 _BEND_COSTS = np.array([0.0, 3.6, 6.5, 14.0])
 """For bending one of the motif's intervals by so many semitones, in nats like every cost here."""
 _WRONG_WAY_COST = 7.0
 _OFF_COLOUR_COST = 0.6
 """The solos have few altered and diminished chords, and the network tends to play through them."""
+_KEPT_PITCHES, _ECONOMY = 7, 0.22
 _SPARSE_PACE, _CROWDING_COST = 0.8, np.float32(3)
 
 
@@ -42,7 +43,7 @@ class Steering:
         self._brief = brief
         self._onward = onward_waits(brief.figures)
         self._longest_wait = int(np.interp(brief.pace, (0.3, 1.0, 2.0), (6, 5, 4)) * STEPS_PER_BEAT)
-        hurried = np.interp(brief.quick_share, (0, 0.4, 1), (0.9 + 8 * max(1 - brief.pace, 0), 0, -0.6))
+        hurried = np.interp(brief.quick_share, (0, 0.4, 1), (1.6 + 8 * max(1 - brief.pace, 0), 0.3, -0.6))
         self._hurry_costs = (hurried * (WAIT_STEPS % HALF_BEAT > 0)).astype(np.float32)
         self._grip_costs = _grip_costs(brief.response)
         self._key_costs = _key_costs(brief)
@@ -64,8 +65,9 @@ class Steering:
             costs += _CROWDING_COST * ((spare < 1)[:, None] & (np.minimum(goals, slots + 2 * BREATH) > WAIT_STEPS))
         return costs
 
-    def move_costs(self, last_pitches: Ints, steps: Ints, gaps: Ints, cues: Cues, ending: Ints) -> Floats:
-        """[line, move]."""
+    def move_costs(self, recent: Ints, steps: Ints, gaps: Ints, cues: Cues, ending: Ints) -> Floats:
+        """[line, move]. Left to chance a line wanders more than a soloist's, so its last few pitches cost less."""
+        last_pitches = recent[:, -1]
         pitches = last_pitches[:, None] + MOVES
         asked = move_of(cues.value - last_pitches * (cues.grip == Grip.PITCH.value))
         weights = np.where(gaps + cues.lands > BREATH, 2 + ending * self._brief.final, gaps >= STEPS_PER_BEAT)
@@ -75,6 +77,7 @@ class Steering:
             + self._key_costs[pitches + REACH]
             + self._tension_costs[weights[:, None], cells[:, None], pitches % 12]
         )
+        costs[np.arange(len(steps))[:, None], move_of(recent[:, -_KEPT_PITCHES:] - recent[:, -1:])] -= _ECONOMY
         return costs
 
 
@@ -100,10 +103,14 @@ def _key_costs(brief: Brief) -> Floats:
 
 
 def _tension_costs(brief: Brief) -> Floats:
-    """[passing note, quarter, end of a phrase, last note of the tune; cell; pitch class]."""
+    """[passing note, quarter, end of a phrase, last note of the tune; cell; pitch class].
+
+    The sparser the line, the more it lives on the colour of its long notes: ninths and thirteenths.
+    """
     tension = brief.harmony.tension
     sour, colourful = tension >= CLASH, (tension > 0) & (tension <= COLOUR)
     passing = 1.8 * (1 - 2 * brief.adventure) * np.minimum(tension, 0.6) + _OFF_COLOUR_COST * brief.harmony.off_colour
-    ending = passing - 0.5 * brief.adventure * colourful + 0.3 * (tension > COLOUR) + 2.5 * sour
-    costs: Floats = np.stack([passing, passing + 0.7 * sour, ending, 80 * tension]).astype(np.float32)
+    colour = brief.adventure * np.interp(brief.pace, (0.7, 1.3), (0.9, 0.2))
+    ending = passing - colour * colourful + 0.3 * (tension > COLOUR) + 1.6 * sour
+    costs: Floats = np.stack([passing, passing + 0.15 * sour, ending, 80 * tension]).astype(np.float32)
     return costs

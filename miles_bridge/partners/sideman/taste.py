@@ -32,13 +32,16 @@ def faults(line: Candidate, brief: Brief, notes: float, memory: Memory) -> float
 
 
 def _unidiomatic(line: Candidate, brief: Brief) -> float:
-    """The likeliest line is a bore and the least likely a mess: aim at the surprise of a real solo."""
+    """The likeliest line is a bore and the least likely a mess: aim at the surprise of a real solo.
+
+    The motif's notes were not the network's choice, so there the likelier setting is simply the better.
+    """
     own = [cue is None or cue.grip in (Grip.FREE, Grip.FRESH) for cue in line.cues]
     usual = 1.3 + 1.6 * brief.adventure
     excess = float((line.pitch_surprise[own] - usual).sum()) / math.sqrt(sum(own) + 1)
-    lurches = np.maximum(line.pitch_surprise - 7.0, 0).sum() + np.maximum(line.wait_surprise[:-1] - 4.0, 0).sum()
+    lurches = np.maximum(line.pitch_surprise - 9.0, 0).sum() + np.maximum(line.wait_surprise[:-1] - 4.0, 0).sum()
     borrowed = float(line.pitch_surprise.sum() - line.pitch_surprise[own].sum())
-    return 0.15 * excess**2 + 0.12 * borrowed + 0.25 * float(lurches)
+    return 0.15 * excess**2 + 0.35 * borrowed + 0.25 * float(lurches)
 
 
 def _unfaithful(line: Candidate, pitches: list[int]) -> float:
@@ -51,13 +54,10 @@ def _unfaithful(line: Candidate, pitches: list[int]) -> float:
 
 
 def _sour(line: Candidate, brief: Brief) -> float:
+    """Phrases that end on a wrong note, the last above all."""
     tension = brief.harmony.tension_of(line.steps, line.gaps, line.pitches)
-    held_clashes = ((tension >= CLASH) & (line.gaps >= BREATH)).sum()
-    borrowed = [cue is not None and cue.source >= 0 for cue in line.cues]
-    misfit = brief.harmony.awkwardness_of(line.steps, line.gaps, line.pitches)[borrowed].sum()
-    return float(
-        held_clashes + (1.1 - brief.adventure) * misfit + (4 - 3 * brief.adventure) * max(tension[-1] - COLOUR, 0)
-    )
+    rubs = ((tension >= CLASH) & (line.gaps >= BREATH)).sum()
+    return float(0.3 * rubs + (3 - 2.5 * brief.adventure) * max(tension[-1] - COLOUR, 0))
 
 
 def _ill_phrased(line: Candidate, brief: Brief) -> float:
@@ -68,9 +68,9 @@ def _ill_phrased(line: Candidate, brief: Brief) -> float:
     longest = max((int(line.steps[last] - line.steps[first]) for first, last in phrases), default=0)
     breathless_s = longest / STEPS_PER_BEAT * 60 / brief.setting.tempo_bpm - _LONGEST_BREATH_S
     last_leap = abs(int(line.pitches[-1] - line.pitches[-2])) if len(line.pitches) > 1 else 0
-    return 0.8 * strays + 0.6 * max(breathless_s, 0) + 0.4 * max(last_leap - 7, 0)
+    return 0.8 * strays + 0.6 * max(breathless_s, 0) + 0.3 * max(last_leap - 9, 0)
 
 
 def _stuck(pitches: list[int]) -> float:
     """Worrying at two or three keys for too long."""
-    return 0.5 * sum(len(set(pitches[i : i + 8])) <= 2 for i in range(len(pitches) - 7))
+    return 0.2 * sum(len(set(pitches[i : i + 8])) <= 2 for i in range(len(pitches) - 7))
