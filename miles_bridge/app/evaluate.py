@@ -34,6 +34,7 @@ SOLOISTS = "the soloists"
 BOOK_TITLE = "A book of fours"
 _TUNES = (DEFAULT_TUNE, "rhythm-changes", "minor-blues", "bossa")
 _MOST_FAULTS = 3
+_LEAST_CALL_NOTES = 6
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,12 @@ class _Run:
         return {name: list(map(exchanges_of, takes)) for name, takes in self._play("Trading", trials).items()}
 
     def _draw(self, purpose: str, count: int) -> list[tuple[int, int]]:
-        """(take, exchange) pairs, the same for every partner."""
-        places = list(product(range(len(self._calls)), range(CALLS_IN_A_TAKE)))
+        """(take, exchange) pairs, the same for every partner, among the calls that say something."""
+        heard = next(iter(self._exchanges.values()))
+        places = [(take, index) for take, exchanges in enumerate(heard) for index in range(len(exchanges))]
+        places = [
+            (take, index) for take, index in places if len(heard[take][index].call.notes) >= _LEAST_CALL_NOTES
+        ] or places
         return self._chance(purpose).sample(places, min(count, len(places)))
 
     def population(self) -> None:
