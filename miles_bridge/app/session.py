@@ -267,7 +267,7 @@ class Session:
         channel, deadline_s = self._timing.channel, time.monotonic() + _FAREWELL_S
         channel.send(Quit())
         try:
-            while self._up and (left_s := deadline_s - time.monotonic()) > 0:
+            while (left_s := deadline_s - time.monotonic()) > 0:
                 select.select([channel], [], [], left_s)
                 self._from_timing([report for report in channel.receive() if isinstance(report, TakeEvent)])
         except EOFError:

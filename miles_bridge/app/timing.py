@@ -8,6 +8,7 @@ import random
 import select
 import signal
 import sys
+from contextlib import ExitStack
 from time import perf_counter, sleep
 
 from miles_bridge.app.channel import Channel
@@ -23,7 +24,7 @@ from miles_bridge.engine.scheduler import Outlet
 from miles_bridge.engine.transport import Link
 from miles_bridge.errors import MilesError
 
-_PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.005
+_PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.008
 _EAGER_POLL_S = 0.0001
 _SCAN_S = 0.5
 _CLEAR_ROAD_S = 0.03
@@ -42,9 +43,10 @@ def main(channel: Channel) -> None:
             select.select([channel], [], [])
             orders = channel.receive()
         setup = orders.pop(0)
-        assert isinstance(setup, Setup)
-        with NativeLog().capturing() as log:
-            TimingLoop(channel, setup, log).run(orders)
+        if not isinstance(setup, Setup):
+            return
+        with NativeLog().capturing() as log, ExitStack() as closers:
+            TimingLoop(channel, setup, log, closers).run(orders)
     except MilesError as error:
         channel.send(Refused(str(error)))
     except EOFError:
@@ -59,8 +61,8 @@ def _open_link(tempo_bpm: float) -> Link:
 
 
 class TimingLoop:
-    def __init__(self, channel: Channel, setup: Setup, log: NativeLog) -> None:
-        self._channel, self._setup, self._log = channel, setup, log
+    def __init__(self, channel: Channel, setup: Setup, log: NativeLog, closers: ExitStack) -> None:
+        self._channel, self._setup, self._log, self._closers = channel, setup, log, closers
         self._settings = setup.cue.settings
         self._ports: MidiPorts | None = None
         self._listed: Ports | None = None
@@ -68,6 +70,7 @@ class TimingLoop:
         self._notices: list[Notice] = []
         self._scan_s = 0.0
         self._running = True
+        signal.signal(signal.SIGTERM, lambda *_: self._quit())
         ask_for_priority()
         self._scan()
         if "midi" in setup.required and self._ports is None:
@@ -78,7 +81,6 @@ class TimingLoop:
         self._bridge = Bridge(setup.cue, self._send, _open_link, random.Random())
 
     def run(self, orders: list[object]) -> None:
-        signal.signal(signal.SIGTERM, lambda *_: self._quit())
         gc.freeze()
         self._channel.send(Up())
         bridge = self._bridge
@@ -96,7 +98,6 @@ class TimingLoop:
             self._flush()
             if self._ports is not None:
                 sleep(_LAST_WORDS_S)
-                self._ports.close()
 
     def _wait(self) -> None:
         """Send the next notes at their time if that is near, or else rest until the next poll."""
@@ -145,6 +146,7 @@ class TimingLoop:
         self._scan_s = perf_counter() + _SCAN_S
         if self._log.server_gone() and self._ports is not None:
             # Its clients cannot even be closed now. The session starts a fresh process, which waits for the server.
+            self._closers.pop_all()
             self._ports, self._running = None, False
             self._notices.append(Notice("midi", "The MIDI server went away. MILES waits for it.", "error"))
             return
@@ -157,12 +159,14 @@ class TimingLoop:
     def _open_midi(self) -> None:
         mode = self._setup.mode
         try:
-            self._ports = MidiPorts(MidiSystem(self._settings.midi_api), mode != "demo", self._notices.append)
+            system = MidiSystem(self._settings.midi_api)
         except MilesError as error:
             self._scan_s += 1.0 if mode == "play" else float("inf")
             if not self._midi_trouble and mode != "demo":
                 self._notices.append(Notice("midi", f"Nothing can be heard, as {error}.", "error"))
             self._midi_trouble = str(error)
             return
+        self._closers.callback(system.close)
+        self._ports = MidiPorts(system, mode != "demo", self._notices.append)
         self._ports.plug(self._settings)
         self._notices.append(Notice("midi"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import textwrap
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from miles_bridge.cli.options import add_port_arguments, add_sync_argument, applied, changes_from
@@ -30,8 +31,8 @@ def run(args: argparse.Namespace) -> int:
     if not 0 <= args.seconds <= MAX_SECONDS:
         raise MilesError(f"--seconds takes a number from 0 to {MAX_SECONDS}, not {args.seconds:g}")
     faults = 0
-    with NativeLog().capturing():
-        for finding in _findings(args):
+    with NativeLog().capturing(), ExitStack() as stack:
+        for finding in _findings(args, stack):
             faults += finding.verdict == "fix"
             print(f"{finding.verdict:5}{finding.subject:13}{finding.found}", flush=True)
             if finding.advice:
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     return min(faults, 1)
 
 
-def _findings(args: argparse.Namespace) -> Iterator[Finding]:
+def _findings(args: argparse.Namespace, stack: ExitStack) -> Iterator[Finding]:
     from miles_bridge.app.checkup import Finding, link_finding, listen, midi_findings, port_findings
     from miles_bridge.app.folders import settings_file
     from miles_bridge.app.settings_file import read_settings, store_settings
@@ -61,6 +62,7 @@ def _findings(args: argparse.Namespace) -> Iterator[Finding]:
     except MilesError as error:
         yield Finding("fix", "MIDI system", "none", f"MILES cannot check ports, notes, clock or feedback, as {error}.")
     else:
+        stack.callback(system.close)
         ports = MidiPorts(system, virtual=True, notify=lambda notice: None)
         ports.plug(settings)
         yield from port_findings(system, ports)
@@ -68,7 +70,6 @@ def _findings(args: argparse.Namespace) -> Iterator[Finding]:
     heard = listen(ports, settings, args.seconds if ports else 0.0)
     yield link_finding(heard)
     if ports is not None:
-        ports.close()
         yield from midi_findings(heard, args.latency or args.save)
     if args.save and heard.round_trip_ms is not None:
         half_ms = round(heard.round_trip_ms / 2, 1)

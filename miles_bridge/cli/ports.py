@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from contextlib import closing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 
-    with NativeLog().capturing():
-        system = MidiSystem(args.midi_api)
+    with NativeLog().capturing(), closing(MidiSystem(args.midi_api)) as system:
         rows = [(name, "--in") for name in system.ports("in")] + [(name, "--out") for name in system.ports("out")]
     for name, flag in rows:
         print(f"{name}\t{flag}")

@@ -45,6 +45,7 @@ class MidiSystem:
                 f"there is no MIDI API {api!r} on this machine; --midi-api (midi_api) takes {', '.join(apis)}"
             )
         tried = [api] if api else list(apis)
+        self._clients: list[Any] = []
         for self.name in tried:
             self._api = apis[self.name]
             with contextlib.suppress(rtmidi.RtMidiError):
@@ -58,11 +59,20 @@ class MidiSystem:
 
     def client(self, direction: Direction | str, name: str) -> Any:
         if direction == "out":
-            return self._rtmidi.MidiOut(self._api, name)
-        client = self._rtmidi.MidiIn(self._api, name, _QUEUE_MESSAGES)
-        # RtMidi times each message from the one before, so one that it filtered out would spoil the timing.
-        client.ignore_types(sysex=False, timing=False, active_sense=False)
+            client = self._rtmidi.MidiOut(self._api, name)
+        else:
+            client = self._rtmidi.MidiIn(self._api, name, _QUEUE_MESSAGES)
+            # RtMidi times each message from the one before, so one that it filtered out would spoil the timing.
+            client.ignore_types(sysex=False, timing=False, active_sense=False)
+        self._clients.append(client)
         return client
+
+    def close(self) -> None:
+        """Always call this: a JACK server stalls for seconds on a client that exits without closing."""
+        while self._clients:
+            if not (client := self._clients.pop()).is_deleted:
+                with contextlib.suppress(self.error):
+                    client.delete()
 
     @property
     def error(self) -> type[Exception]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Callable
 from itertools import count
@@ -183,12 +182,6 @@ class MidiPorts:
         if message[0] & 0xF0 == CONTROL and len(message) == 3:
             return time_s - self._controls_s.get(message[1], float("-inf")) < RETURN_S
         return message[0] < 0xF0
-
-    def close(self) -> None:
-        """Closing an output waits for JACK to take what was sent."""
-        for client in [*self._virtual.values(), *(plug.client for plug in self._plugs.values())]:
-            with contextlib.suppress(self._system.error):
-                client.delete()
 
 
 def _is_named(port: str, client: str) -> bool:

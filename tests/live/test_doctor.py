@@ -42,3 +42,12 @@ def test_without_a_midi_system_each_command_says_what_to_install(studio):
         assert command.end() == 1
         assert "install jackd2" in " ".join(command.output.split())
         assert "Cannot connect" not in command.output
+
+
+@pytest.mark.parametrize("words", [["ports"], ["doctor", "--seconds", 0], ["--out", "Alto"], ["demo", "--choruses", 1]])
+def test_every_way_out_closes_its_jack_clients(studio, words):
+    """A client that only exits stalls the server, and the DAW with it."""
+    options = ["--no-window", "--tempo", 999] if words[0] not in ("ports", "doctor") else []
+    studio.command(*words, *options).end()
+    studio.connections()
+    assert "ClientKill" not in studio.jack_log.read_text()

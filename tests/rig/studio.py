@@ -121,7 +121,9 @@ class Studio:
 
     def start_jack(self):
         command = ["jackd", "-n", "miles", "-r", "-S", "-d", "dummy", "-r", "48000", "-p", str(self.frames)]
-        self.jack = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.jack_log = self.folder / "jack.log"
+        with self.jack_log.open("w") as log:
+            self.jack = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
         while subprocess.run(["jack_wait", "-c"], capture_output=True, text=True).stdout.strip() != "running":
             assert self.jack.poll() is None, "JACK did not start"
 
