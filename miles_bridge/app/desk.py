@@ -36,19 +36,22 @@ from miles_bridge.partners.registry import check_partner, partners
 
 _STORE_S = 1.0
 _FREE_IN_A_STUDY = frozenset(
-    {
-        "armed",
-        "cc",
-        "in_port",
-        "out_port",
-        "band_port",
-        "input_latency_ms",
-        "output_latency_ms",
-        "on_top",
-        "hint_seen",
-        "sync",
-    }
+    (
+        *(
+            "armed",
+            "cc",
+            "hint_seen",
+            "on_top",
+            "in_port",
+            "out_port",
+            "band_port",
+            "input_latency_ms",
+            "output_latency_ms",
+        ),
+        *("sync", "quantum_beats", "form_start_bar", "share_transport"),
+    )
 )
+"""The settings that fit MILES to the rig, and are no part of a study's conditions."""
 
 _Wish = Callable[[Settings], Mapping[str, object]]
 

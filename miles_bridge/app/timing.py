@@ -28,7 +28,7 @@ _PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.008
 _EAGER_POLL_S = 0.0001
 _SCAN_S = 0.5
 _CLEAR_ROAD_S = 0.03
-"""Ports are looked for only when no note is due for this long."""
+"""Ports are looked for when no note is due for this long, unless such a gap fails to come."""
 _LAST_WORDS_S = 0.06
 """Time for the final note-offs to get through, even at large buffer sizes."""
 
@@ -104,7 +104,8 @@ class TimingLoop:
         bridge, now_s = self._bridge, perf_counter()
         poll_s, due_s = _PLAYING_POLL_S if bridge.active else _WAITING_POLL_S, bridge.next_send_s()
         if due_s - now_s > poll_s + 2 * SPIN_S:
-            if now_s >= self._scan_s and min(due_s, bridge.awaited_clock_s()) - now_s > _CLEAR_ROAD_S:
+            clear = min(due_s, bridge.awaited_clock_s()) - now_s > _CLEAR_ROAD_S
+            if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
                 self._scan()
             sleep(min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S)))
             return
