@@ -54,7 +54,8 @@ class Setting(NamedTuple):
 
 
 def aim_at(landings: Ints, steps: Ints) -> Ints:
-    return np.minimum(1 - (steps - landings) // HALF_BEAT, FAR)
+    aims: Ints = np.minimum(1 - (steps - landings) // HALF_BEAT, FAR)
+    return aims
 
 
 def wait_between(steps: Ints, next_steps: Ints) -> Ints:
