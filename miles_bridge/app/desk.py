@@ -35,22 +35,9 @@ from miles_bridge.music.chart import Chart
 from miles_bridge.partners.registry import check_partner, partners
 
 _STORE_S = 1.0
-_FREE_IN_A_STUDY = frozenset(
-    (
-        *(
-            "armed",
-            "cc",
-            "hint_seen",
-            "on_top",
-            "in_port",
-            "out_port",
-            "band_port",
-            "input_latency_ms",
-            "output_latency_ms",
-        ),
-        *("sync", "quantum_beats", "form_start_bar", "share_transport"),
-    )
-)
+_RIG = {"in_port", "out_port", "band_port", "input_latency_ms", "output_latency_ms", "cc"}
+_SYNC = {"sync", "quantum_beats", "form_start_bar", "share_transport"}
+_FREE_IN_A_STUDY = _RIG | _SYNC | {"armed", "hint_seen", "on_top"}
 """The settings that fit MILES to the rig, and are no part of a study's conditions."""
 
 _Wish = Callable[[Settings], Mapping[str, object]]
