@@ -29,25 +29,24 @@ class Archive:
     def __init__(self, notify: Callable[[Notice], None]) -> None:
         self._notify = notify
         self._journal: journal.Journal | None = None
-        self._events: list[TakeEvent] = []
         self._folders: list[Path] = []
         self._unsaved: list[tuple[Take, Path, journal.Journal | None]] = []
 
     def begin(self, folder: Path, private: bool = False) -> None:
         """A `private` take's journal stays in its folder, where a study's withdrawal will find it."""
-        self._journal, self._events, self._folders = None, [], [folder, *([] if private else spare_folders())]
+        self._journal, self._folders = None, [folder, *([] if private else spare_folders())]
 
     def note(self, events: Sequence[TakeEvent]) -> None:
         """Add to the journal, moving it whole to the next folder if this one fails."""
-        self._events += events
+        lines = journal.lines_of(events)
         while self._folders:
             try:
-                if self._journal is None:
-                    self._journal, events = journal.Journal(self._folders[0]), self._events
-                self._journal.write(events)
+                self._journal = self._journal or journal.Journal(self._folders[0])
+                self._journal.write(lines)
             except OSError as error:
                 failed = self._folders.pop(0)
                 if self._journal is not None:
+                    lines = self._journal.written() + lines
                     self._journal.discard()
                     self._journal = None
                 self._notify(Notice("takes", f"MILES cannot write to {failed} ({error.strerror}). It plays on."))
@@ -56,7 +55,7 @@ class Archive:
 
     def save(self, recording: Recording, folder: Path) -> Path | None:
         """Save a finished take, unless the player played nothing."""
-        kept, self._journal, self._events = self._journal, None, []
+        kept, self._journal = self._journal, None
         take = recording.take()
         if take.player_notes and take.turns:
             return self._store(take, folder, kept)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +16,9 @@ from miles_bridge.errors import MilesError
 from miles_bridge.music.exchange import Partner, Reference, Request, Stage
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.partners.registry import load_partner
+
+KEPT_LESSONS = 64
+"""How many exchanges a partner is taught when it joins, or is restarted, in mid-take."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +69,13 @@ class Host:
         self._tell = tell
         self._stage: Stage | None = None
         self._partners: dict[str, Partner | None] = {}
-        self._lessons: list[Lesson] = []
+        self._lessons: deque[Lesson] = deque(maxlen=KEPT_LESSONS)
 
     def do(self, job: Job) -> None:
         match job:
             case Prepare():
-                self._stage, self._partners, self._lessons = Stage(job.chart, cache(lambda: self._find(job))), {}, []
+                self._stage, self._partners = Stage(job.chart, cache(lambda: self._find(job))), {}
+                self._lessons.clear()
                 self._tell(Prepared(self._build(job.partner)))
             case Warm(name):
                 self._tell(Prepared(self._build(name)))

@@ -33,8 +33,14 @@ def _remove(path: Path, lock: FileLock) -> None:
         Path(lock.lock_file).unlink()
 
 
+def lines_of(events: Iterable[TakeEvent]) -> bytes:
+    """One JSON line an event."""
+    kept = (event for event in events if not isinstance(event, Planned))
+    return b"".join(msgspec.json.encode((type(event).__name__, event)) + b"\n" for event in kept)
+
+
 class Journal:
-    """One JSON line an event. It is locked while in use, so that a second MILES leaves it alone."""
+    """It is locked while in use, so that a second MILES leaves it alone."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -42,15 +48,22 @@ class Journal:
         self._lock = _lock_for(self._path)
         self._lock.acquire()
         self._file = self._path.open("xb")
-        self._synced_s = time.monotonic()
+        self._synced_s, self._whole_bytes = time.monotonic(), 0
 
-    def write(self, events: Iterable[TakeEvent]) -> None:
-        kept = (event for event in events if not isinstance(event, Planned))
-        self._file.write(b"".join(msgspec.json.encode((type(event).__name__, event)) + b"\n" for event in kept))
+    def write(self, lines: bytes) -> None:
+        self._file.write(lines)
         self._file.flush()
         if time.monotonic() - self._synced_s > _SYNC_S:
             os.fsync(self._file.fileno())
             self._synced_s = time.monotonic()
+        self._whole_bytes += len(lines)
+
+    def written(self) -> bytes:
+        """What the writes that succeeded have put there, if it can still be read."""
+        try:
+            return self._path.read_bytes()[: self._whole_bytes]
+        except OSError:
+            return b""
 
     def discard(self) -> None:
         with contextlib.suppress(OSError):

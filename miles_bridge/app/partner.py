@@ -11,7 +11,7 @@ from importlib import import_module
 
 from miles_bridge.app.channel import Channel
 from miles_bridge.app.child import Child
-from miles_bridge.app.host import Host, Job, Lesson, Prepared, Question, Result
+from miles_bridge.app.host import KEPT_LESSONS, Host, Job, Lesson, Prepared, Question, Result
 from miles_bridge.engine.asks import Prepare, Reply, Warm
 from miles_bridge.engine.feed import Notice
 
@@ -98,6 +98,7 @@ class PartnerProcess:
                 self._history = [job]
             if isinstance(job, Lesson):
                 self._history.append(job)
+                del self._history[1:-KEPT_LESSONS]
             else:
                 limit_s = ANSWER_LIMIT_S if isinstance(job, Question) else PREPARE_LIMIT_S
                 self._running, self._limit_s = job, time.monotonic() + limit_s

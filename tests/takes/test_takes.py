@@ -1,3 +1,4 @@
+import errno
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miles_bridge.app.archive import Archive, listing
+from miles_bridge.app.journal import Journal, lines_of
 from miles_bridge.engine.feed import Began, TakeEvent
 from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError
@@ -135,3 +137,18 @@ def test_a_take_that_no_folder_will_have_is_saved_once_one_does(tmp_path, monkey
     blocked.unlink()
     archive.retry()
     assert len(list(blocked.glob("*.mid"))) == 1
+
+
+def test_a_journal_whose_disk_fills_up_moves_whole_to_a_spare_folder(tmp_path, home, monkeypatch):
+    feed, archive, write = played()[1], Archive(lambda notice: None), Journal.write
+    archive.begin(tmp_path)
+    archive.note(feed[:10])
+
+    def filling(journal, lines):
+        if list(tmp_path.glob(".*.journal1")):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(journal, lines)
+
+    monkeypatch.setattr(Journal, "write", filling)
+    archive.note(feed[10:])
+    assert next(home.glob("takes/.*.journal1")).read_bytes() == lines_of(feed)
