@@ -324,6 +324,8 @@ class Transport:
         had_peers, self.peers = self.peers, state.peers
         started, stopped = state.playing > self._link_playing, state.playing < self._link_playing
         self._link_playing = state.playing
+        if not self.rolling:
+            self.source = self._available(now_s)
         if had_peers and not self.peers:
             link.set_playing(False)
             self._link_playing = stopped = False

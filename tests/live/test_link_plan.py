@@ -1,5 +1,6 @@
 """Ableton's test plan for Link: MILES's transport and driver against LinkHut or a second session."""
 
+import signal
 import subprocess
 from statistics import median
 from time import perf_counter
@@ -133,3 +134,12 @@ def test_audio_engine_1_the_command_follows_linkhut_and_its_notes_fall_on_the_se
     assert [round(beat) % 4 for beat in beats[:8]] == [0, 1, 2, 3] * 2
     assert abs(median(beat - round(beat) for beat in beats)) * 60 / watcher.tempo < 0.01
     assert watcher.tempo == pytest.approx(181, abs=0.1)
+
+
+def test_tempo_2_the_command_yields_to_a_peer_that_came_only_a_moment_before_it(studio):
+    for _ in range(3):
+        peer = link_peer(97)
+        bridge = studio.miles().says("1 peer")
+        assert peer.tempo == pytest.approx(97, abs=0.01)
+        bridge.end(signal.SIGTERM)
+        peer.enabled = False

@@ -81,7 +81,7 @@ class Synth:
         until(lambda: len(self.presses()) >= count, f"{count} notes")
 
     def falls_silent(self):
-        until(lambda: not self.sounding(), "a note-off for every note", 5)
+        until(lambda: not self.sounding(), "a note-off for every note")
 
 
 def link_peer(bpm=120.0, quantum=4):
