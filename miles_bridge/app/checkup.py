@@ -9,6 +9,7 @@ from statistics import median
 from time import perf_counter, sleep
 from typing import Literal, NamedTuple
 
+from miles_bridge.app.pacing import yield_to_earlier_peers
 from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, MidiSystem
 from miles_bridge.drivers.ports import ROLES, MidiPorts
 from miles_bridge.engine.echo import RETURN_S
@@ -64,6 +65,7 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
     if settings.sync in ("auto", "link"):
         from miles_bridge.drivers.link import LinkSession
 
+        yield_to_earlier_peers()
         link = LinkSession(DEFAULT_BPM)
         link.enable(True)
     probes = list(_PROBE_PITCHES)

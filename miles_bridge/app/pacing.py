@@ -11,6 +11,8 @@ SPIN_S = 0.0015
 """Sleeping overshoots, so this much is spent watching the clock."""
 _REAL_TIME_PRIORITY = 5
 """Above every ordinary process, and below audio threads."""
+_STARTED_S = perf_counter()
+_LINK_SENIORITY_S = 0.6
 
 
 def wait_until(time_s: float) -> None:
@@ -18,6 +20,11 @@ def wait_until(time_s: float) -> None:
         sleep(nap_s)
     while perf_counter() < time_s:
         pass
+
+
+def yield_to_earlier_peers() -> None:
+    """Call before joining Link. The older session keeps its tempo, but within half a second it is a toss-up."""
+    sleep(max(_STARTED_S + _LINK_SENIORITY_S - perf_counter(), 0.0))
 
 
 def ask_for_priority() -> None:

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from time import perf_counter, sleep
 
 from miles_bridge.app.channel import Channel
-from miles_bridge.app.pacing import SPIN_S, ask_for_priority, wait_until
+from miles_bridge.app.pacing import SPIN_S, ask_for_priority, wait_until, yield_to_earlier_peers
 from miles_bridge.app.setup import Quit, Refused, Setup, Up
 from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 from miles_bridge.drivers.ports import MidiPorts
@@ -31,9 +31,6 @@ _CLEAR_ROAD_S = 0.03
 """Ports are looked for when no note is due for this long, unless such a gap fails to come."""
 _LAST_WORDS_S = 0.06
 """Time for the final note-offs to get through, even at large buffer sizes."""
-_STARTED_S = perf_counter()
-_LINK_SENIORITY_S = 0.6
-"""Of two Link sessions the older keeps its tempo, but within half a second it is a toss-up. So MILES joins late."""
 
 
 def main(channel: Channel) -> None:
@@ -60,7 +57,7 @@ def main(channel: Channel) -> None:
 def _open_link(tempo_bpm: float) -> Link:
     from miles_bridge.drivers.link import LinkSession
 
-    sleep(max(_STARTED_S + _LINK_SENIORITY_S - perf_counter(), 0.0))
+    yield_to_earlier_peers()
     return LinkSession(tempo_bpm)
 
 

@@ -77,6 +77,8 @@ def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studi
 
 def test_beat_time_2_a_peer_that_joins_moves_nothing_and_falls_in_with_the_bars(studio):
     app = App(tempo_bpm=93)
+    # Link enables itself on its own thread, and can lose a beat that is requested in the same instant.
+    until(lambda: app.now().song.beat_at(perf_counter()) > 1)
     app.transport.start(perf_counter())
     bar_one_s = app.bar_one_s()
     until(lambda: app.now().song.beat_at(perf_counter()) > -6.5)
