@@ -70,6 +70,7 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
         link.enable(True)
     probes = list(_PROBE_PITCHES)
     sent_s: dict[int, float] = {}
+    tempos_bpm: list[float] = []
     probe_s = perf_counter() + max(seconds - len(probes) * _PROBE_GAP_S - RETURN_S, 0.0)
     end_s = probe_s + len(probes) * _PROBE_GAP_S + RETURN_S
     while (now_s := perf_counter()) < end_s:
@@ -86,13 +87,14 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
             else:
                 heard.notes += is_press(message)
         if clock.present(now_s):
-            heard.clock_bpm = clock.timeline.tempo_bpm
+            tempos_bpm.append(clock.timeline.tempo_bpm)
         if link is not None:
             heard.link = link.read()
             heard.link_started |= heard.link.playing
         sleep(0.001)
     if link is not None:
         link.enable(False)
+    heard.clock_bpm = median(tempos_bpm) if tempos_bpm else None
     return heard
 
 

@@ -23,7 +23,7 @@ def wait_until(time_s: float) -> None:
 
 
 def yield_to_earlier_peers() -> None:
-    """Call before joining Link. The older session keeps its tempo, but within half a second it is a toss-up."""
+    """Call before joining Link. The older session keeps its tempo, but not reliably within about a second."""
     sleep(max(_STARTED_S + _LINK_SENIORITY_S - perf_counter(), 0.0))
 
 

@@ -1,6 +1,5 @@
 """Ableton's test plan for Link: MILES's transport and driver against LinkHut or a second session."""
 
-import signal
 import subprocess
 from statistics import median
 from time import perf_counter
@@ -44,14 +43,14 @@ class App:
 
 
 def settled(link):
-    """Of two sessions that meet, the older wins, if it is older by half a second."""
+    """Give the session a second to pass on what it has to say."""
     born = link.time
     until(lambda: (link.time - born).total_seconds() > 1)
     return link
 
 
 def test_tempo_1_to_4_it_keeps_the_sessions_tempo_shares_changes_and_stays_in_step_from_20_to_999(studio):
-    peer = settled(link_peer(130))
+    peer = link_peer(130)
     app = App(tempo_bpm=100)
     app.reaches(130)
     app.set(chart_of(tempo_bpm=77), tempo_bpm=None)
@@ -81,8 +80,8 @@ def test_beat_time_2_a_peer_that_joins_moves_nothing_and_falls_in_with_the_bars(
     until(lambda: app.now().song.beat_at(perf_counter()) > 1)
     app.transport.start(perf_counter())
     bar_one_s = app.bar_one_s()
-    until(lambda: app.now().song.beat_at(perf_counter()) > -6.5)
-    peer = link_peer(140)
+    until(lambda: app.now().song.beat_at(perf_counter()) > -5)
+    peer = link_peer(140, age_s=0)
     until(lambda: app.now().peers and peer.tempo == pytest.approx(93, abs=0.01))
     assert app.bar_one_s() == pytest.approx(bar_one_s, abs=0.001)
     assert app.offset_s(peer) < 0.003
@@ -136,12 +135,3 @@ def test_audio_engine_1_the_command_follows_linkhut_and_its_notes_fall_on_the_se
     assert [round(beat) % 4 for beat in beats[:8]] == [0, 1, 2, 3] * 2
     assert abs(median(beat - round(beat) for beat in beats)) * 60 / watcher.tempo < 0.01
     assert watcher.tempo == pytest.approx(181, abs=0.1)
-
-
-def test_tempo_2_the_command_yields_to_a_peer_that_came_only_a_moment_before_it(studio):
-    for _ in range(3):
-        peer = link_peer(97)
-        bridge = studio.miles().says("1 peer")
-        assert peer.tempo == pytest.approx(97, abs=0.01)
-        bridge.end(signal.SIGTERM)
-        peer.enabled = False

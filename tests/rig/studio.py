@@ -84,7 +84,8 @@ class Synth:
         until(lambda: not self.sounding(), "a note-off for every note")
 
 
-def link_peer(bpm=120.0, quantum=4):
+def link_peer(bpm=120.0, quantum=4, age_s=2.0):
+    """A session that has been there a while, as a DAW's has: Link lets the older of two keep its tempo."""
     import aalink
 
     assert inside(), "Link must not reach a real network"
@@ -94,6 +95,8 @@ def link_peer(bpm=120.0, quantum=4):
 
     link = asyncio.new_event_loop().run_until_complete(construct())
     link.quantum, link.start_stop_sync_enabled, link.enabled = quantum, True, True
+    born = link.time
+    until(lambda: (link.time - born).total_seconds() >= age_s)
     return link
 
 
