@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from operator import attrgetter
 
 from miles_bridge.engine.feed import Began, Ended, Planned, Played, Silenced, Sounded, TakeEvent, Turns, Voice
-from miles_bridge.music.keys import Keyboard, MidiEvent
+from miles_bridge.engine.shelf import Shelf
+from miles_bridge.music.keys import Keyboard, MidiEvent, until
 from miles_bridge.music.notes import TICKS_PER_BEAT, Note
 from miles_bridge.music.take import Take, Tempo, Turn
 
 
 class Recording:
-    """A take so far. Its lists only grow or change at their ends."""
+    """A take so far."""
 
     def __init__(self, began: Began) -> None:
         self.began = began
-        self.tempos = [Tempo(0.0, began.tempo_bpm)]
-        self.turns: list[Turn] = []
-        self.player_events: list[MidiEvent] = []
+        self.tempos: Shelf[Tempo] = Shelf(attrgetter("beat"))
+        self.tempos.append(Tempo(0.0, began.tempo_bpm))
+        self.turns: Shelf[Turn] = Shelf(attrgetter("start_beats"))
+        self.player_events: Shelf[MidiEvent] = Shelf(attrgetter("beat"))
         self.keyboard = Keyboard()
-        self.player_notes: list[Note] = []
+        self.player_notes: Shelf[Note] = Shelf(attrgetter("end_beats"))
         """In order of release; `keyboard.held(beat)` has the rest."""
-        self.sounded: dict[Voice, list[Note]] = defaultdict(list)
+        self.sounded: dict[Voice, Shelf[Note]] = defaultdict(lambda: Shelf(attrgetter("onset_beats")))
         self.planned: tuple[Note, ...] = ()
         self.reached_beats = 0.0
         self.ended = False
@@ -29,8 +32,9 @@ class Recording:
     def apply(self, event: TakeEvent) -> None:
         match event:
             case Played(beat, message):
-                self.player_events.append(MidiEvent(beat, message))
-                self.player_notes += self.keyboard.feed(self.player_events[-1])
+                self.player_events.append(played := MidiEvent(beat, message))
+                for note in self.keyboard.feed(played):
+                    self.player_notes.append(note)
                 self.reached_beats = max(self.reached_beats, beat)
             case Sounded(voice, note):
                 self.sounded[voice].append(note)
@@ -40,12 +44,12 @@ class Recording:
             case Planned(notes):
                 self.planned = notes
             case Turns(turns):
-                while self.turns and self.turns[-1].start_beats >= turns[0].start_beats:
-                    self.turns.pop()
-                self.turns += turns
+                self.turns.drop_from(turns[0].start_beats)
+                for turn in turns:
+                    self.turns.append(turn)
             case Tempo(beat, bpm):
-                if self.tempos[-1].beat >= beat:
-                    beat = self.tempos.pop().beat
+                beat = max(beat, self.tempos[-1].beat)
+                self.tempos.drop_from(beat)
                 self.tempos.append(Tempo(beat, bpm))
             case Silenced(beat):
                 self._cut(beat)
@@ -56,9 +60,7 @@ class Recording:
     def _cut(self, beat: float) -> None:
         self.planned = ()
         for notes in self.sounded.values():
-            for index in range(max(len(notes) - 64, 0), len(notes)):
-                if (note := notes[index]).end_beats > beat:
-                    notes[index] = note.spanning(note.onset_beats, max(beat, note.onset_beats + 1 / TICKS_PER_BEAT))
+            notes.recent = [until(note, beat) if note.end_beats > beat else note for note in notes.recent]
 
     def take(self) -> Take:
         """The take up to now, with every key released."""

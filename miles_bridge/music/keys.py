@@ -59,7 +59,7 @@ class Keyboard:
             return []
         if is_release(message) and beat - self._restruck_beats.pop(keys[0], -math.inf) < _CROSSED_BEATS:
             return []
-        ended = [_until(self._held.pop(key), beat) for key in keys if key in self._held]
+        ended = [until(self._held.pop(key), beat) for key in keys if key in self._held]
         if is_press(message):
             if ended and beat - ended[0].onset_beats >= _CROSSED_BEATS:
                 self._restruck_beats[keys[0]] = beat
@@ -68,7 +68,7 @@ class Keyboard:
 
     def held(self, beat: float) -> list[Note]:
         """The notes still down, as if they ended at `beat`."""
-        return [_until(note, beat) for note in self._held.values()]
+        return [until(note, beat) for note in self._held.values()]
 
     def releases(self, beat: float) -> list[MidiEvent]:
         """A message that lifts each key and pedal still down."""
@@ -77,7 +77,8 @@ class Keyboard:
         return [MidiEvent(beat, message) for message in keys + pedals]
 
 
-def _until(note: Note, beat: float) -> Note:
+def until(note: Note, beat: float) -> Note:
+    """The note released at `beat`, but at least a tick long."""
     return note.spanning(note.onset_beats, max(beat, note.onset_beats + 1 / TICKS_PER_BEAT))
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -113,12 +112,12 @@ class Scene:
         return self.recording.began.chart if self.recording and self.running else self.loaded
 
     @property
-    def turns(self) -> list[Turn]:
+    def turns(self) -> Sequence[Turn]:
         return self.recording.turns if self.recording else []
 
     def turn_index(self, beat: float) -> int:
         """Index in `turns` of the turn that holds `beat`; -1 before the first."""
-        return bisect_right(self.turns, beat, key=lambda turn: turn.start_beats) - 1
+        return self.recording.turns.count_to(beat) - 1 if self.recording else -1
 
     def placed_bars(self, left_beats: float, right_beats: float) -> Iterator[PlacedBar]:
         """The bars that overlap a stretch of the take, in the order played. With no take, those of the next."""
@@ -147,8 +146,9 @@ class Scene:
         if (chart := self.chart) is None:
             return None
         turns = self.turns if self.running else []
-        now = max(self.turn_index(self.beat), 0)
-        for turn in (*turns[now:], *reversed(turns[max(now - _TURNS_REMEMBERED, 0) : now])):
+        now = max(self.turn_index(self.beat), 0) if turns else 0
+        for index in (*range(now, len(turns)), *reversed(range(now)[-_TURNS_REMEMBERED:])):
+            turn = turns[index]
             if turn.song_bar <= song_bar < turn.song_bar + turn.bar_count:
                 return turn.side
         if turns and (self.final or song_bar < turns[-1].song_bar):
@@ -156,7 +156,7 @@ class Scene:
         foreseen = self._plan(chart, turns).turn_from(song_bar)
         return foreseen.side if foreseen else None
 
-    def _plan(self, chart: Chart, turns: list[Turn]) -> TurnPlan:
+    def _plan(self, chart: Chart, turns: Sequence[Turn]) -> TurnPlan:
         """The settings' plan, made to agree with the last turn that was announced."""
         if not turns:
             return TurnPlan.of(chart, self.settings)
@@ -178,14 +178,11 @@ class Scene:
         if not self.recording:
             return []
         if side == "player":
-            notes = self.recording.player_notes
-            first = bisect_left(notes, left_beats, key=lambda note: note.end_beats)
-            last = bisect_right(notes, right_beats + _LONGEST_NOTE_BEATS, key=lambda note: note.end_beats)
+            notes, first, last = self.recording.player_notes, left_beats, right_beats + _LONGEST_NOTE_BEATS
         else:
-            notes = self.recording.sounded["miles"]
-            first = bisect_left(notes, left_beats - _LONGEST_NOTE_BEATS, key=lambda note: note.onset_beats)
-            last = bisect_right(notes, right_beats, key=lambda note: note.onset_beats)
-        return [note for note in notes[first:last] if note.onset_beats <= right_beats and note.end_beats > left_beats]
+            notes, first, last = self.recording.sounded["miles"], left_beats - _LONGEST_NOTE_BEATS, right_beats
+        near = notes[notes.count_to(first) : notes.count_to(last)]
+        return [note for note in near if note.onset_beats <= right_beats and note.end_beats > left_beats]
 
     def held(self) -> list[Note]:
         """The player's notes that are still growing."""
