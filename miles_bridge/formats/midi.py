@@ -94,15 +94,19 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
     if not raw.startswith(b"MThd"):
         raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
     if not band and bytes(_PRIVATE) in raw:
-        # mido reads as many tracks as the header counts. A take's first three are its metadata and the two sides.
+        # Only as many tracks are read as the header counts. A take's first three are its metadata and the two sides.
         raw = raw[:10] + min(raw[10:12], b"\0\3") + raw[12:]
     try:
-        midi = mido.MidiFile(file=io.BytesIO(raw), clip=True)
+        midi = mido.MidiFile(file=io.BytesIO(_without_unknown_chunks(raw)), clip=True)
     except (EOFError, OSError, ValueError, LookupError) as error:
         raise MilesError(f"{path} is a damaged MIDI file: {str(error) or 'it is cut short'}") from None
-    if midi.ticks_per_beat <= 0:
+    if midi.type == 2 and len(midi.tracks) > 1:
+        raise MilesError(f"{path} is a type 2 MIDI file, whose tracks are separate songs; export it as type 0 or 1")
+    if midi.ticks_per_beat == 0:
+        raise MilesError(f"{path} is a damaged MIDI file: its beats have no ticks")
+    if midi.ticks_per_beat < 0:
         raise MilesError(f"{path} is timed in SMPTE frames; export it again in bars and beats")
-    tracks, tempos, meters, markers, private = [], {0.0: _STANDARD_TEMPO}, [], [], bytearray()
+    tracks, tempos, meters, markers, private = [], {0.0: _STANDARD_TEMPO}, {}, [], bytearray()
     for track in midi.tracks:
         tick, events = 0, []
         for message in track:
@@ -114,7 +118,7 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
             elif message.type == "set_tempo" and message.tempo:
                 tempos[beat] = Tempo(beat, 60e6 / message.tempo)
             elif message.type == "time_signature":
-                meters.append((beat, (message.numerator, message.denominator)))
+                meters[beat] = message.numerator, message.denominator
             elif message.type == "marker":
                 markers.append((beat, _text(message.text)))
             elif message.type == "sequencer_specific" and tuple(message.data[: len(_PRIVATE)]) == _PRIVATE:
@@ -123,7 +127,19 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
             raise MilesError(f"{path} is longer than the limit for MIDI files, {MAX_BEATS:,} beats")
         tracks.append(Track(_text(track.name).strip(" \0"), tuple(events)))
     tempo_map = tuple(tempos[beat] for beat in sorted(tempos))
-    return MidiSong(tuple(tracks), tempo_map, tuple(sorted(meters)), tuple(markers), bytes(private))
+    return MidiSong(tuple(tracks), tempo_map, tuple(sorted(meters.items())), tuple(markers), bytes(private))
+
+
+def _without_unknown_chunks(raw: bytes) -> bytes:
+    """The standard lets any chunk stand between the tracks, and mido refuses them."""
+    chunks: list[bytes] = []
+    start, track_count = 0, int.from_bytes(raw[10:12])
+    while start < len(raw) and len(chunks) <= track_count:
+        end = start + 8 + int.from_bytes(raw[start + 4 : start + 8])
+        if not start or raw.startswith(b"MTrk", start):
+            chunks.append(raw[start:end])
+        start = end
+    return b"".join(chunks)
 
 
 def _text(latin1: str) -> str:
