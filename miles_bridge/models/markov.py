@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from random import Random
 from typing import Generic, TypeVar
 
+from miles_bridge.models.recall import Recall
+
 Symbol = TypeVar("Symbol", bound=Hashable)
 
 
@@ -17,8 +19,9 @@ class Markov(Generic[Symbol]):
         self.order = order
         self.counts: dict[tuple[Symbol | None, ...], dict[Symbol | None, int]] = {}
         """How often each symbol has followed each context, the empty context included."""
+        self._recall: Recall[Symbol] = Recall()
         for sequence in sequences:
-            self.learn(sequence)
+            self._count(sequence)
 
     def _sightings(self, sequence: Sequence[Symbol]) -> Iterator[tuple[tuple[Symbol | None, ...], Symbol | None]]:
         marked = (None, *sequence, None) if sequence else ()
@@ -26,25 +29,34 @@ class Markov(Generic[Symbol]):
             for start in range(max(end - self.order, 0), end + 1):
                 yield marked[start:end], marked[end]
 
-    def learn(self, sequence: Sequence[Symbol]) -> None:
+    def _count(self, sequence: Sequence[Symbol]) -> None:
         for context, symbol in self._sightings(sequence):
             counts = self.counts.setdefault(context, {})
             counts[symbol] = counts.get(symbol, 0) + 1
 
+    def _forget(self, sequence: Sequence[Symbol]) -> None:
+        for context, symbol in self._sightings(sequence):
+            counts = self.counts[context]
+            counts[symbol] -= 1
+            if not counts[symbol]:
+                del counts[symbol]
+            if not counts:
+                del self.counts[context]
+
+    def learn(self, sequence: Sequence[Symbol]) -> None:
+        """Know `sequence` until later ones push it out. The constructor's stay for good."""
+        self._count(sequence)
+        for forgotten in self._recall.add(sequence):
+            self._forget(forgotten)
+
     @contextmanager
     def trying(self, sequence: Sequence[Symbol]) -> Iterator[None]:
         """Know `sequence` for the length of a `with` block only."""
-        self.learn(sequence)
+        self._count(sequence)
         try:
             yield
         finally:
-            for context, symbol in self._sightings(sequence):
-                counts = self.counts[context]
-                counts[symbol] -= 1
-                if not counts[symbol]:
-                    del counts[symbol]
-                if not counts:
-                    del self.counts[context]
+            self._forget(sequence)
 
     def chain(self, random: Random, temperature: float = 1.0) -> Iterator[Symbol]:
         """Symbols without end at the full order, beginning as sequences begin; none if nothing is known."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from typing import Generic, TypeVar
+
+from miles_bridge.models.recall import Recall
 
 Symbol = TypeVar("Symbol", bound=Hashable)
 
@@ -13,16 +15,29 @@ Symbol = TypeVar("Symbol", bound=Hashable)
 class FactorOracle(Generic[Symbol]):
     """State i stands after the i-th symbol. Symbols that are equal share transitions, yet each keeps its own data."""
 
-    def __init__(self, text: Iterable[Symbol] = ()) -> None:
+    def __init__(self, text: Sequence[Symbol] = ()) -> None:
+        self._lasting = text
+        self._recall: Recall[Symbol] = Recall()
+        self._build()
+
+    def learn(self, symbols: Sequence[Symbol]) -> None:
+        """Know `symbols` until later ones push them out. The constructor's text stays for good."""
+        if self._recall.add(symbols):
+            self._build()
+        else:
+            self._extend(symbols)
+
+    def _build(self) -> None:
         self.text: list[Symbol] = []
         self.transitions: list[dict[Symbol, int]] = [{}]
         self.suffix_links: list[int] = [-1]
         self.latest = range(0)
         """The states from which the symbols of the last non-empty addition follow."""
-        self.learn(text)
+        for symbols in (self._lasting, *self._recall.kept):
+            self._extend(symbols)
 
-    def learn(self, symbols: Iterable[Symbol]) -> list[tuple[int, Symbol]]:
-        """Extend the text, and return the transitions that this made."""
+    def _extend(self, symbols: Iterable[Symbol]) -> list[tuple[int, Symbol]]:
+        """Returns the transitions that it made."""
         first, made = len(self.text), []
         for symbol in symbols:
             state = len(self.text)
@@ -40,7 +55,7 @@ class FactorOracle(Generic[Symbol]):
     def trying(self, symbols: Iterable[Symbol]) -> Iterator[None]:
         """Know `symbols` for the length of a `with` block only."""
         size, latest = len(self.text), self.latest
-        made = self.learn(symbols)
+        made = self._extend(symbols)
         try:
             yield
         finally:
@@ -48,14 +63,6 @@ class FactorOracle(Generic[Symbol]):
                 del self.transitions[state][symbol]
             del self.text[size:], self.transitions[size + 1 :], self.suffix_links[size + 1 :]
             self.latest = latest
-
-    def accepts(self, word: Iterable[Symbol]) -> bool:
-        state = 0
-        for symbol in word:
-            if symbol not in self.transitions[state]:
-                return False
-            state = self.transitions[state][symbol]
-        return True
 
     def walk(self, random: Random, continuity: float = 0.0) -> Iterator[Symbol]:
         """Symbols without end, from a random place in the latest addition; none if the text is empty.

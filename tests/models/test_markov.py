@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miles_bridge.models.markov import Markov
+from miles_bridge.models.recall import KEPT_SYMBOLS
 
 texts = st.text("abc", max_size=20)
 
@@ -53,6 +54,14 @@ def test_trying_is_learning_and_then_leaves_no_trace(text, more):
     with model.trying(more):
         assert model.counts == Markov(3, [text, more]).counts
     assert repr(model.counts) == before
+
+
+def test_the_oldest_sequences_are_forgotten_but_never_the_first_ones():
+    old, newer, newest = (pair * (KEPT_SYMBOLS // 4) for pair in ("pa", "ax", "xb"))
+    model = Markov(3, ["abc"])
+    for sequence in (old, newer, newest):
+        model.learn(sequence)
+    assert model.counts == Markov(3, ["abc", newer, newest]).counts
 
 
 @given(texts, st.integers())

@@ -7,8 +7,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miles_bridge.models.oracle import FactorOracle
+from miles_bridge.models.recall import KEPT_SYMBOLS
 
 texts = st.text("abc", max_size=30)
+
+
+def accepts(oracle, word):
+    state = 0
+    for symbol in word:
+        if symbol not in oracle.transitions[state]:
+            return False
+        state = oracle.transitions[state][symbol]
+    return True
+
+
+def structure(oracle):
+    return deepcopy((oracle.text, oracle.transitions, oracle.suffix_links, oracle.latest))
 
 
 def test_adding_a_to_abbb_gives_the_thesis_figure_2_1():
@@ -23,18 +37,18 @@ def test_adding_a_to_abbb_gives_the_thesis_figure_2_1():
 @given(texts)
 def test_accepts_every_factor_with_a_linear_number_of_transitions(text):
     oracle = FactorOracle(text)
-    assert all(oracle.accepts(text[start:end]) for end in range(len(text) + 1) for start in range(end + 1))
-    assert not oracle.accepts(text + "a")
+    assert all(accepts(oracle, text[start:end]) for end in range(len(text) + 1) for start in range(end + 1))
+    assert not accepts(oracle, text + "a")
     assert len(text) <= sum(map(len, oracle.transitions)) <= max(2 * len(text) - 1, 0)
 
 
 @given(texts, texts)
 def test_trying_is_learning_and_then_leaves_no_trace(text, more):
     oracle = FactorOracle(text)
-    before = deepcopy(vars(oracle))
+    before = structure(oracle)
     with oracle.trying(more):
         assert oracle.transitions == FactorOracle(text + more).transitions
-    assert vars(oracle) == before
+    assert structure(oracle) == before
 
 
 def test_a_walk_starts_in_the_latest_phrase_and_restarts_at_a_dead_end():
@@ -46,11 +60,24 @@ def test_a_walk_starts_in_the_latest_phrase_and_restarts_at_a_dead_end():
     assert list(FactorOracle().walk(Random(0))) == []
 
 
+def test_the_oldest_phrases_are_forgotten_but_never_the_first_text():
+    old, newer, newest = (pair * (KEPT_SYMBOLS // 4) for pair in ("pq", "ax", "xb"))
+    oracle, fresh = FactorOracle("abc"), FactorOracle("abc")
+    for phrase in (old, newer, "", newest):
+        oracle.learn(phrase)
+    for phrase in (newer, newest):
+        fresh.learn(phrase)
+    assert "".join(oracle.text) == "abc" + newer + newest
+    assert structure(oracle) == structure(fresh)
+    oracle.learn(old * 3)
+    assert "".join(oracle.text) == "abc" + old * 3
+
+
 def test_equal_symbols_keep_their_own_data():
     @dataclass(frozen=True)
     class Tagged:
         key: str
         tag: int = field(compare=False)
 
-    oracle = FactorOracle(Tagged("a", tag) for tag in range(3))
+    oracle = FactorOracle([Tagged("a", tag) for tag in range(3)])
     assert {symbol.tag for symbol in islice(oracle.walk(Random(0)), 9)} == {0, 1, 2}
