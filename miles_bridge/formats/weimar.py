@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise, repeat
 from operator import itemgetter
 from pathlib import Path
 from statistics import median, median_low
@@ -21,7 +21,7 @@ from miles_bridge.errors import MilesError
 from miles_bridge.music.chart import Bar, Change, Changes, Key
 from miles_bridge.music.chord import NO_CHORD, Chord
 from miles_bridge.music.chord_grammar import parse_chord
-from miles_bridge.music.notes import Note
+from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase, Solo
 
 _COLUMNS = {
@@ -31,6 +31,7 @@ _COLUMNS = {
     "sections": ("melid", "type", "start"),
 }
 _PICKUP_BEATS = 4
+_MOST_UNTRACKED_BEATS = 256
 _MEDIAN_VELOCITY = 82
 _VELOCITY_PER_DB = 3.5
 
@@ -40,8 +41,8 @@ _Row = Sequence[str]
 def read_weimar(path: Path) -> list[Solo]:
     """Every solo, in order of `melid`.
 
-    Of a lead-in before bar 1, only the last four beats are kept. A solo that is mostly lead-in starts with its own
-    first bar instead, and has no `chorus_bars`.
+    A solo that begins more than four beats before its first chorus keeps that lead-in, in whole groups of four bars so
+    that its fours stay the form's fours.
     """
     try:
         info, melody, beats, sections = (_by_solo(path, table) for table in _COLUMNS)
@@ -83,25 +84,41 @@ def _solo(melid: int, info: _Row, melody: list[_Row], beats: list[_Row], section
     beats.sort(key=lambda row: float(row[0]))
     melody.sort(key=lambda row: float(row[0]))
     beats_s = [float(row[0]) for row in beats]
-    lead_in = sum(int(row[1]) < 1 for row in beats)
-    if lead_in == len(beats) or beats_s[lead_in] > float(melody[len(melody) // 2][0]):
-        lead_in = 0
-    chorus_bars = _chorus_bars(beats) if int(beats[lead_in][1]) >= 1 else None
-    notes = _notes(melody, beats_s, lead_in)
-    early = sum(note.onset_beats < -_PICKUP_BEATS for note in notes)
-    tempo_bpm = 60 / median(after - before for before, after in pairwise(beats_s))
-    straight = rhythm.upper().startswith(("LATIN", "FUNK"))
+    if len({row[1] for row in beats}) == len(beats):
+        # Solos in free meter have a bar for each beat.
+        beats = [(row[0], str((int(row[1]) - 1) // 4 + 1), *row[2:]) for row in beats]
+    early = [row for row in beats if int(row[1]) < 1] if int(beats[-1][1]) >= 1 else []
+    bars, early_bars = _bars(beats), len({row[1] for row in early})
+    notes = _notes(melody, beats_s, len(early))
+    lead_in = _lead_in(bars[:early_bars], bars[early_bars].meter, -notes[0].onset_beats)
     phrase = Phrase(
-        tuple(notes[early:]), _changes(beats, int(beats[lead_in][1])), tempo_bpm, "straight" if straight else "swing"
+        shifted(notes, sum(bar.beats for bar in lead_in)),
+        Changes((*lead_in, *bars[early_bars:])),
+        60 / median(after - before for before, after in pairwise(beats_s)),
+        "straight" if rhythm.upper().startswith(("LATIN", "FUNK")) else "swing",
     )
-    starts = sorted(int(start) - early for kind, start in sections if kind == "PHRASE" and int(start) >= early)
-    return Solo(f"wjazzd/{melid}", title, performer, phrase, _key(key), chorus_bars, tuple(starts))
+    starts = sorted(int(start) for kind, start in sections if kind == "PHRASE")
+    return Solo(f"wjazzd/{melid}", title, performer, phrase, _key(key), _chorus_bars(beats), tuple(starts))
 
 
-def _notes(melody: list[_Row], beats_s: list[float], lead_in: int) -> list[Note]:
+def _lead_in(early: list[Bar], meter: tuple[int, int], played_beats: float) -> list[Bar]:
+    """The bars to keep before bar 1. The beat track starts with the solo, so the first may have to be filled."""
+    silent = Bar((Change(0.0, NO_CHORD),), meter)
+    if early and (missing := silent.beats - early[0].beats) > 0:
+        opening, *later = early[0].chords
+        early = [Bar((opening, *(Change(c.beat + missing, c.chord) for c in later)), meter), *early[1:]]
+    if played_beats > sum(bar.beats for bar in early) + _MOST_UNTRACKED_BEATS:
+        raise ValueError("a solo's notes begin long before its beats")
+    backwards, kept = chain(reversed(early), repeat(silent)), list[Bar]()
+    while played_beats > _PICKUP_BEATS + sum(bar.beats for bar in kept):
+        kept += islice(backwards, 4)
+    return kept[::-1]
+
+
+def _notes(melody: list[_Row], beats_s: list[float], early_beats: int) -> list[Note]:
     def beat_at(seconds: float) -> float:
         index = min(max(bisect_right(beats_s, seconds) - 1, 0), len(beats_s) - 2)
-        return index - lead_in + (seconds - beats_s[index]) / (beats_s[index + 1] - beats_s[index])
+        return index - early_beats + (seconds - beats_s[index]) / (beats_s[index + 1] - beats_s[index])
 
     usual_db = median([float(row[3]) for row in melody if row[3]] or [0.0])
     notes = []
@@ -112,21 +129,20 @@ def _notes(melody: list[_Row], beats_s: list[float], lead_in: int) -> list[Note]
     return notes
 
 
-def _changes(beats: list[_Row], first_bar: int) -> Changes:
+def _bars(beats: list[_Row]) -> list[Bar]:
     """The beat track stops with the solo, so the last bar is filled up."""
     bars: list[Bar] = []
     chord = NO_CHORD
-    for number, group in groupby(beats, key=lambda row: int(row[1])):
+    for _, group in groupby(beats, key=lambda row: int(row[1])):
         changes: list[Change] = []
         rows = list(group)
         for beat, (_, _, symbol, _) in enumerate(rows):
             chord = _chord(symbol) if symbol else chord
             if not changes or chord != changes[-1].chord:
                 changes.append(Change(float(beat), chord))
-        if number >= first_bar:
-            least = bars[-1].meter[0] if bars and rows[-1] is beats[-1] else 0
-            bars.append(Bar(tuple(changes), (max(len(rows), least), 4)))
-    return Changes(tuple(bars))
+        least = bars[-1].meter[0] if bars and rows[-1] is beats[-1] else 0
+        bars.append(Bar(tuple(changes), (max(len(rows), least), 4)))
+    return bars
 
 
 @cache

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import sqlite3
 from contextlib import closing
 
@@ -57,12 +58,22 @@ def test_csv_files_give_the_same_solos(tmp_path):
     assert read_weimar(tmp_path) == read_weimar(database_of(tmp_path / "wjazzd.db"))
 
 
-def test_a_solo_that_is_mostly_lead_in_keeps_its_notes(tmp_path):
-    header, *rows = TABLES["beats"]
-    early = [header, *((melid, onset, bar - 3, chord, chorus) for melid, onset, bar, chord, chorus in rows)]
-    (solo,) = read_weimar(database_of(tmp_path / "wjazzd.db", {**TABLES, "beats": early}))
-    assert [note.onset_beats for note in solo.phrase.notes] == [2.5, 3, 6]
-    assert (len(solo.phrase.changes.bars), solo.chorus_bars) == (5, None)
+def solo_with_beats(folder, rows):
+    (solo,) = read_weimar(database_of(folder / "wjazzd.db", {**TABLES, "beats": [TABLES["beats"][0], *rows]}))
+    return solo.phrase
+
+
+def test_a_lead_in_keeps_its_notes_and_chords_in_whole_fours(tmp_path):
+    phrase = solo_with_beats(tmp_path, [(7, onset, bar - 2, *rest) for _, onset, bar, *rest in TABLES["beats"][2:]])
+    assert [note.onset_beats for note in phrase.notes] == [5.5, 6, 9]
+    assert [bar.beats for bar in phrase.changes.bars] == [3] * 6
+    assert [phrase.changes.chord_at(beat).root for beat in (0, 6, 9)] == [None, 5, 10]
+
+
+def test_a_solo_in_free_meter_is_counted_in_fours(tmp_path):
+    phrase = solo_with_beats(tmp_path, [(7, 10 + beat / 2, beat - 2, "", 1) for beat in range(10)])
+    assert [note.onset_beats for note in phrase.notes] == [-0.5, 0, 3]
+    assert [bar.meter for bar in phrase.changes.bars] == [(4, 4)] * 2
 
 
 def test_anything_else_is_refused_with_the_cause(tmp_path):
@@ -75,8 +86,10 @@ def test_anything_else_is_refused_with_the_cause(tmp_path):
     assert not (tmp_path / "gone").exists()
 
 
-def test_the_real_solos_fit_their_chords_and_split_without_overlap(data):
+def test_the_real_solos_are_whole_fit_their_chords_and_split_without_overlap(data):
     solos = read_weimar(data / "wjazzd")
+    with gzip.open(data / "wjazzd" / "melody.csv.gz") as melody:
+        assert sum(len(solo.phrase.notes) for solo in solos) == len(melody.readlines()) - 1
     fits = [n.pitch % 12 in s.phrase.changes.chord_at(n.onset_beats).core for s in solos[:60] for n in s.phrase.notes]
     assert 0.44 < sum(fits) / len(fits) < 0.56
     trained, held_out = ({solo.name for solo in part} for part in split(solos))
