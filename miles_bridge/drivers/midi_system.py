@@ -46,6 +46,7 @@ class MidiSystem:
             )
         tried = [api] if api else list(apis)
         self._clients: list[Any] = []
+        self._listed: dict[Direction, list[str]] = {"in": [], "out": []}
         for self.name in tried:
             self._api = apis[self.name]
             with contextlib.suppress(rtmidi.RtMidiError):
@@ -62,8 +63,9 @@ class MidiSystem:
             client = self._rtmidi.MidiOut(self._api, name)
         else:
             client = self._rtmidi.MidiIn(self._api, name, _QUEUE_MESSAGES)
-            # RtMidi times each message from the one before, so one that it filtered out would spoil the timing.
-            client.ignore_types(sysex=False, timing=False, active_sense=False)
+            # RtMidi swallows whatever arrives in the middle of a sysex that it is collecting. But under JACK it times
+            # each message from the one before, even one that it filtered out, so there it must filter nothing.
+            client.ignore_types(sysex=self.name != "jack", timing=False, active_sense=False)
         self._clients.append(client)
         return client
 
@@ -80,10 +82,20 @@ class MidiSystem:
         return self._rtmidi.RtMidiError  # type: ignore[no-any-return]
 
     def ports(self, direction: Direction) -> list[str]:
-        try:
-            return [name for name in self._listers[direction].get_ports() if name]
-        except self.error:
-            return []
+        """If a port vanishes while they are being listed, the last whole list stands."""
+        with contextlib.suppress(self.error):
+            self._listed[direction] = [name for name in port_names(self._listers[direction]) if name]
+        return self._listed[direction]
+
+    def list_through(self, direction: Direction, client: Any) -> None:
+        """Use a client that is there anyway, since JACK wakes each one in every period."""
+        self._listers[direction].delete()
+        self._listers[direction] = client
+
+
+def port_names(client: Any) -> list[str | None]:
+    """RtMidi gives UTF-8 everywhere, which python-rtmidi would take for MacRoman or Latin-1."""
+    return client.get_ports(encoding="utf-8")  # type: ignore[no-any-return]
 
 
 def find_port(wanted: str, names: Sequence[str]) -> str | None:

@@ -8,7 +8,7 @@ from itertools import count
 from time import perf_counter
 from typing import Any, Literal
 
-from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, Direction, MidiSystem, find_port
+from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, Direction, MidiSystem, find_port, port_names
 from miles_bridge.engine.echo import RETURN_S, Stamped
 from miles_bridge.engine.feed import Notice
 from miles_bridge.engine.midi_clock import CLOCK
@@ -16,7 +16,7 @@ from miles_bridge.engine.panel import Ports
 from miles_bridge.engine.scheduler import Outlet
 from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
-from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, SUSTAIN
+from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, NOTE_OFF, SUSTAIN, is_press
 
 Role = Literal["in"] | Outlet
 ROLES: tuple[Role, ...] = ("in", "out", "band")
@@ -29,29 +29,29 @@ _ALL_UP = [(CONTROL | channel, number, 0) for channel in range(16) for number in
 class Reader:
     """Polls an input, so that no Python runs on the driver's thread.
 
-    RtMidi stamps each message with the time since the one before. Summed, those give a clock of its own, whose
-    offset from ours is the smallest seen: the message that waited least for a poll.
+    RtMidi gives each message's time since the one before. No message can be later than the poll that finds it, so
+    the stamps settle on the message that waited least. That also bounds the error where RtMidi is wrong: under
+    CoreMIDI it repeats one delay for every message of a packet.
     """
 
     def __init__(self, client: Any) -> None:
         self.client = client
-        self._elapsed_s, self._offset_s = 0.0, float("inf")
-        self._emptied_s = perf_counter()
+        self._last_s, self._emptied_s = float("-inf"), perf_counter()
 
     def poll(self) -> list[Stamped]:
-        batch: list[Stamped] = []
-        while len(batch) < _BATCH_MESSAGES and (entry := self.client.get_message()):
-            self._elapsed_s += entry[1]
-            self._offset_s += entry[1] * _DRIFT
-            batch.append((self._elapsed_s, tuple(entry[0])))
+        entries: list[tuple[list[int], float]] = []
+        while len(entries) < _BATCH_MESSAGES and (entry := self.client.get_message()):
+            entries.append(entry)
         now_s, earliest_s = perf_counter(), self._emptied_s - _LOST_TRACK_S
-        if len(batch) < _BATCH_MESSAGES:
+        if len(entries) < _BATCH_MESSAGES:
             self._emptied_s = now_s
-        if not batch:
-            return batch
-        if not earliest_s < self._elapsed_s + self._offset_s < now_s:
-            self._offset_s = now_s - self._elapsed_s
-        return [(max(elapsed + self._offset_s, earliest_s), message) for elapsed, message in batch]
+        if entries and self._last_s + entries[0][1] < earliest_s:
+            self._last_s = now_s - sum(delay_s for _, delay_s in entries)
+        batch: list[Stamped] = []
+        for message, delay_s in entries:
+            self._last_s = min(max(self._last_s + delay_s * (1 + _DRIFT), earliest_s), now_s)
+            batch.append((self._last_s, tuple(message)))
+        return batch
 
 
 class _Plug:
@@ -62,14 +62,29 @@ class _Plug:
         self.name: str | None = None
         self.client = system.client(direction, "MILES")
         self._system = system
+        self._struck: set[tuple[int, ...]] = set()
+        """Status and key of every note that was sent."""
+        self._maybe_held: set[tuple[int, ...]] = set()
+        """Those whose release may have been lost with the cable."""
+
+    def send_message(self, message: tuple[int, ...]) -> None:
+        if self.name is not None:
+            self.client.send_message(message)
+            if is_press(message):
+                self._struck.add(message[:2])
+                self._maybe_held.discard(message[:2])
 
     def connect(self, names: list[str]) -> None:
+        """Lost releases are sent on the call after reconnecting, as a new JACK connection carries nothing at first."""
         if self.name is not None and self.name not in names:
-            self.name = None
+            self.name, self._maybe_held = None, set(self._struck)
             self.client.close_port()
+        while self.name is not None and self._maybe_held:
+            status, key = self._maybe_held.pop()
+            self.send_message((NOTE_OFF | status & 0x0F, key, 0))
         if self.name is None and (name := find_port(self.wanted, names)):
             try:
-                self.client.open_port(self.client.get_ports().index(name), self.direction)
+                self.client.open_port(port_names(self.client).index(name), self.direction)
             except (self._system.error, ValueError) as error:
                 raise MilesError(f"the MIDI port {name!r} would not open; is it in use? ({error})") from None
             self.name = name
@@ -94,6 +109,8 @@ class MidiPorts:
             for role, name in self._names.items():
                 self._virtual[role] = system.client(_direction(role), name)
                 self._virtual[role].open_virtual_port(name)
+            system.list_through("in", self._virtual["in"])
+            system.list_through("out", self._virtual["out"])
         self._reader = Reader(self._virtual["in"]) if self._virtual else None
 
     def _free_prefix(self) -> str:
@@ -128,7 +145,7 @@ class MidiPorts:
             was, names = plug.name, listed[plug.direction]
             try:
                 plug.connect(names)
-            except MilesError as error:
+            except (MilesError, self._system.error) as error:
                 self._report(role, str(error))
                 continue
             if was and not plug.name:
@@ -157,8 +174,7 @@ class MidiPorts:
             self._injected += [(perf_counter(), message) for message in _ALL_UP]
 
     def send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
-        plug = self._plugs.get(outlet)
-        for client in (self._virtual.get(outlet), plug.client if plug and plug.name else None):
+        for client in (self._virtual.get(outlet), self._plugs.get(outlet)):
             if client is not None:
                 try:  # noqa: SIM105 - quicker than contextlib.suppress
                     client.send_message(message)

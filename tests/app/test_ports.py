@@ -1,7 +1,9 @@
+from unittest.mock import Mock
+
 import pytest
 
 from miles_bridge.drivers import ports
-from miles_bridge.drivers.midi_system import find_port
+from miles_bridge.drivers.midi_system import MidiSystem, find_port
 from miles_bridge.errors import MilesError
 
 ALSA = ["Midi Through:Midi Through Port-0 14:0", "Piano:Piano MIDI 1 24:0", "Piano:Piano MIDI 10 24:9"]
@@ -19,13 +21,14 @@ def test_a_name_that_fits_several_ports_is_refused():
         find_port("piano", ALSA)
 
 
+class Client:
+    queue = ()
+
+    def get_message(self):
+        return self.queue.pop(0) if self.queue else None
+
+
 def test_input_is_stamped_by_the_driver_and_not_by_the_poll(monkeypatch):
-    class Client:
-        queue = ()
-
-        def get_message(self):
-            return self.queue.pop(0) if self.queue else None
-
     now, client, stamps, last = 0.0, Client(), [], 1.0
     monkeypatch.setattr(ports, "perf_counter", lambda: now)
     reader, arrivals = ports.Reader(client), [1 + index * 0.0213 for index in range(100)]
@@ -36,6 +39,26 @@ def test_input_is_stamped_by_the_driver_and_not_by_the_poll(monkeypatch):
             last = arrival
         stamps += [time_s for time_s, _ in reader.poll()]
     assert stamps == pytest.approx(arrivals, abs=0.0003)
+
+
+@pytest.mark.parametrize("later_delays_s", [(2.0, 2.0), (1.8e10, 0.0)], ids=["one packet", "a negative delay"])
+def test_coremidis_wrong_delays_leave_a_chord_within_one_poll_of_its_time(monkeypatch, later_delays_s):
+    now, client = 1.0, Client()
+    monkeypatch.setattr(ports, "perf_counter", lambda: now)
+    reader, client.queue = ports.Reader(client), [([0xB0, 64, 0], 0.0)]
+    reader.poll()
+    now = 2.999
+    reader.poll()
+    now, client.queue = 3.002, [([0x90, 60, 80], delay_s) for delay_s in (2.0, *later_delays_s)]
+    assert [time_s for time_s, _ in reader.poll()] == pytest.approx([3.0] * 3, abs=0.003)
+
+
+def test_a_port_that_vanishes_during_a_listing_does_not_take_the_others_with_it(monkeypatch):
+    rtmidi = pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
+    client = Mock(**{"get_ports.side_effect": [ALSA, rtmidi.InvalidPortError("no such port"), ALSA[:2]]})
+    monkeypatch.setattr(MidiSystem, "client", lambda *_: client)
+    system = MidiSystem(None)
+    assert [system.ports("out") for _ in range(3)] == [ALSA, ALSA, ALSA[:2]]
 
 
 def test_on_windows_a_name_that_ends_in_a_number_is_not_taken_for_an_index(monkeypatch):

@@ -15,6 +15,8 @@ JOB = Path("/run/job")
 words = ["--no-window", "--sync", "internal", "--start-on-note", "--trade", 1, "--tempo", 60, "--takes", JOB / "takes"]
 bridge = Miles(*words, "--partner", plug_in("Quarters"), folder=JOB / "takes").says("ready")
 keyboard, synth = Keyboard(api=rtmidi.API_LINUX_ALSA), Synth(api=rtmidi.API_LINUX_ALSA)
+UNFINISHED_SYSEX = [0xF0, *range(63)]
+keyboard.send(UNFINISHED_SYSEX)
 keyboard.play(run_of([60, 62, 64]), perf_counter(), 60)
 synth.hears(4)
 status = bridge.end(signal.SIGTERM)
