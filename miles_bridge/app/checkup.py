@@ -9,7 +9,7 @@ from statistics import median
 from time import perf_counter, sleep
 from typing import Literal, NamedTuple
 
-from miles_bridge.app.pacing import yield_to_earlier_peers
+from miles_bridge.app.pacing import LINK_JOIN_S, wait_until
 from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, MidiSystem
 from miles_bridge.drivers.ports import ROLES, MidiPorts
 from miles_bridge.engine.echo import RETURN_S
@@ -62,11 +62,11 @@ def port_findings(system: MidiSystem, ports: MidiPorts) -> Iterator[Finding]:
 def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard:
     """The probe notes go out last, when the DAW has had the longest to connect."""
     heard, clock, link = Heard(), ClockFollower(), None
-    if settings.sync in ("auto", "link"):
+    if settings.joins_link:
         from miles_bridge.drivers.link import LinkSession
 
-        yield_to_earlier_peers()
         link = LinkSession(DEFAULT_BPM)
+        wait_until(LINK_JOIN_S)
         link.enable(True)
     probes = list(_PROBE_PITCHES)
     sent_s: dict[int, float] = {}

@@ -11,8 +11,11 @@ SPIN_S = 0.0015
 """Sleeping overshoots, so this much is spent watching the clock."""
 _REAL_TIME_PRIORITY = 5
 """Above every ordinary process, and below audio threads."""
-_STARTED_S = perf_counter()
-_LINK_SENIORITY_S = 0.6
+LINK_JOIN_S = perf_counter() + 1.0
+"""When a process that has just been launched may join Link, without taking the tempo from a peer that came before.
+
+The older of two sessions keeps its tempo if it is half a second older, and enabling one can take as long again.
+"""
 
 
 def wait_until(time_s: float) -> None:
@@ -20,11 +23,6 @@ def wait_until(time_s: float) -> None:
         sleep(nap_s)
     while perf_counter() < time_s:
         pass
-
-
-def yield_to_earlier_peers() -> None:
-    """Call before joining Link. The older session keeps its tempo, but not reliably within about a second."""
-    sleep(max(_STARTED_S + _LINK_SENIORITY_S - perf_counter(), 0.0))
 
 
 def ask_for_priority() -> None:

@@ -18,6 +18,7 @@ from miles_bridge.app.desk import Desk
 from miles_bridge.app.errands import Errands, Mailbox
 from miles_bridge.app.guide import Guide
 from miles_bridge.app.host import Prepared, Result, job_for
+from miles_bridge.app.pacing import LINK_JOIN_S
 from miles_bridge.app.partner import PartnerProcess
 from miles_bridge.app.programme import Programme
 from miles_bridge.app.screen import Screen
@@ -68,7 +69,7 @@ class Session:
         self._recording: Recording | None = None
         self._take_folder = plan.takes
         self._left_sounding: tuple[int, ...] = ()
-        self._up = self._ready = self._begun = self._done = False
+        self._up = self._prepared = self._ready = self._begun = self._done = False
 
     def run(self) -> None:
         """Play until the user or the tune ends it. Raises MilesError if MILES cannot start."""
@@ -100,7 +101,7 @@ class Session:
         self._done = True
 
     def _set_up(self, required: tuple[str, ...]) -> None:
-        self._timing.channel.send(Setup(self._desk.cue(), self._plan.mode, required))
+        self._timing.channel.send(Setup(self._desk.cue(), self._plan.mode, LINK_JOIN_S, required))
 
     def _order(self, order: Order) -> None:
         self._timing.channel.send(order)
@@ -120,6 +121,8 @@ class Session:
             self._from_user(command)
         self._mailbox.deliver()
         self._desk.tick(self._disk)
+        if self._up and self._prepared and not self._ready:
+            self._become_ready()
         if self._ready and not self._begun and self._screen.visible:
             self._begin()
         if self._begun:
@@ -200,8 +203,7 @@ class Session:
                 raise MilesError(result.error)
             text = result.error and f"A plain riff stands in for the partner: {result.error}."
             self._screen.show(Notice("partner-start", text, "error"))
-            if not self._ready:
-                self._become_ready()
+            self._prepared = True
 
     def _from_user(self, command: Command) -> None:
         if isinstance(command, FormReply):

@@ -16,6 +16,8 @@ class Setup:
 
     cue: Cue
     mode: Mode
+    link_join_s: float
+    """The earliest `time.perf_counter()` at which to join Link."""
     required: tuple[str, ...] = ()
     """What it cannot start without: "midi", and the roles ("in", "out", "band") whose named port must exist."""
 

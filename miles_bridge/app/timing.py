@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from time import perf_counter, sleep
 
 from miles_bridge.app.channel import Channel
-from miles_bridge.app.pacing import SPIN_S, ask_for_priority, wait_until, yield_to_earlier_peers
+from miles_bridge.app.pacing import SPIN_S, ask_for_priority, wait_until
 from miles_bridge.app.setup import Quit, Refused, Setup, Up
 from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 from miles_bridge.drivers.ports import MidiPorts
@@ -57,7 +57,6 @@ def main(channel: Channel) -> None:
 def _open_link(tempo_bpm: float) -> Link:
     from miles_bridge.drivers.link import LinkSession
 
-    yield_to_earlier_peers()
     return LinkSession(tempo_bpm)
 
 
@@ -83,8 +82,14 @@ class TimingLoop:
 
     def run(self, orders: list[object]) -> None:
         gc.freeze()
-        self._channel.send(Up())
         bridge = self._bridge
+        self._flush()
+        while self._settings.joins_link and (left_s := self._setup.link_join_s - perf_counter()) > 0:
+            select.select([self._channel], [], [], left_s)
+            orders += self._channel.receive()
+            if Quit() in orders:
+                return
+        self._channel.send(Up())
         try:
             while self._running:
                 for order in orders:

@@ -36,6 +36,9 @@ class LinkSession:
                 break
         return LinkState(Timeline(link.tempo, beat, (before + after) / 2), link.num_peers, link.playing)
 
+    def is_playing(self) -> bool:
+        return bool(self._link.playing)
+
     def enable(self, enabled: bool) -> None:
         self._link.enabled = enabled
 

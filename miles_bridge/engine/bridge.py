@@ -40,6 +40,7 @@ _PRE_ROLL_S = 2.0
 _ABANDONED_S = 15.0
 """A take whose Link peer has gone ends once the player has been silent this long."""
 _REVIEW_S = 0.05
+"""How often the status is looked at and, while nothing happens, anything at all."""
 
 Report = FeedEvent | PartnerOrder | Configure | Act
 """`Configure` and `Act` pass on what a CC asked for and only the session can do."""
@@ -72,6 +73,8 @@ class Bridge:
 
     def step(self, now_s: float, incoming: list[Stamped]) -> None:
         self._now_s = now_s
+        if not (incoming or self.active) and now_s < self._review_s and self._transport.at_rest:
+            return
         self._transport.step(now_s)
         self._follow()
         played: list[Stamped] = []
@@ -79,8 +82,9 @@ class Bridge:
             if is_channel_message(message) and not self._remote.takes(message, self._settings):
                 played.append((time_s, message))
                 continue
-            self._listen(played)
-            played = []
+            if played:
+                self._listen(played)
+                played = []
             if is_channel_message(message):
                 self._control(time_s, message)
             elif message:

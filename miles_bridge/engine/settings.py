@@ -96,6 +96,10 @@ class Settings:
     def controls(self) -> Controls:
         return Controls(self.response, self.density, self.adventure, self.lowest_pitch, self.highest_pitch)
 
+    @property
+    def joins_link(self) -> bool:
+        return self.sync in ("auto", "link")
+
     def tempo_for(self, chart: Chart) -> float:
         """The tempo of MILES's own clock."""
         return min(max(self.tempo_bpm or chart.tempo_bpm or DEFAULT_BPM, SLOWEST_BPM), FASTEST_BPM)

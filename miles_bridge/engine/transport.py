@@ -37,6 +37,7 @@ class Link(Protocol):
     """An Ableton Link session. Its beats are local; only their phase within the quantum is shared."""
 
     def read(self) -> LinkState: ...
+    def is_playing(self) -> bool: ...
     def enable(self, enabled: bool) -> None: ...
     def set_quantum(self, beats: float) -> None: ...
     def set_tempo(self, bpm: float) -> None: ...
@@ -77,7 +78,7 @@ class Transport:
         self._sharing = False
         self._wrap_beats = math.nan
         self._quantum_beats = self._wanted_quantum()
-        self._switch_link(0.0)
+        self._open_link_if_wanted(0.0)
 
     @property
     def song(self) -> Timeline:
@@ -94,6 +95,11 @@ class Transport:
     @property
     def paused(self) -> bool:
         return self._paused_s is not None
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the song stands still, and no Link peer has started or stopped since the last `step`."""
+        return not self.rolling and (self._link is None or self._link.is_playing() == self._link_playing)
 
     def may_wrap_at(self, song_beat: float, now_s: float) -> bool:
         """Whether to wait for the DAW's clock to reach this beat, because a loop could wrap there instead.
@@ -112,7 +118,8 @@ class Transport:
         """Take on a new chart or new settings. Only a tempo that the user has just set reaches Link peers."""
         old, new_chart = self._settings, chart != self._chart
         self._chart, self._settings = chart, settings
-        self._switch_link(now_s)
+        self._open_link_if_wanted(now_s)
+        self._switch_link()
         chosen = settings.tempo_bpm is not None and settings.tempo_bpm != old.tempo_bpm
         if chosen or (not self.peers and (new_chart or settings.tempo_bpm != old.tempo_bpm)):
             if self._link is not None:
@@ -138,11 +145,16 @@ class Transport:
             self._pause(time_s)
 
     def step(self, now_s: float) -> None:
+        """The first step joins Link, if the settings say so."""
+        self._switch_link()
         if not self.rolling:
             self._set_quantum()
+        state = self._link and self._link.read()
+        had_peers, self.peers = self.peers, state.peers if state else 0
+        if not self.rolling:
             self.source = self._available(now_s)
-        if self._link is not None:
-            self._follow_link(now_s, self._link)
+        if self._link and state:
+            self._follow_link(now_s, self._link, state, had_peers)
         if self.source == "midi-clock":
             self._line = self._clock.timeline
         if not self._clock.present(now_s):
@@ -306,26 +318,23 @@ class Transport:
             if self._link is not None:
                 self._link.set_quantum(wanted)
 
-    def _switch_link(self, now_s: float) -> None:
-        """A disabled Link keeps time on its own, so switching it on or off moves neither beat nor tempo."""
-        wanted = self._settings.sync in ("auto", "link")
-        if wanted and self._link is None:
+    def _open_link_if_wanted(self, now_s: float) -> None:
+        if self._settings.joins_link and self._link is None:
             self._link = self._open_link(self.tempo_bpm)
             self._link.set_quantum(self._quantum_beats)
             if self.rolling and self.source == "internal":
                 self._link.request_beat(self.song.beat_at(now_s))
                 self._line, self._offset_beats = self._link.read().timeline, 0.0
-        if self._link is not None and wanted != self._link_on:
-            self._link_on = wanted
-            self._link.enable(wanted)
 
-    def _follow_link(self, now_s: float, link: Link) -> None:
-        state = link.read()
-        had_peers, self.peers = self.peers, state.peers
+    def _switch_link(self) -> None:
+        """A disabled Link keeps time on its own, so switching it on or off moves neither beat nor tempo."""
+        if self._link is not None and self._settings.joins_link != self._link_on:
+            self._link_on = not self._link_on
+            self._link.enable(self._link_on)
+
+    def _follow_link(self, now_s: float, link: Link, state: LinkState, had_peers: int) -> None:
         started, stopped = state.playing > self._link_playing, state.playing < self._link_playing
         self._link_playing = state.playing
-        if not self.rolling:
-            self.source = self._available(now_s)
         if had_peers and not self.peers:
             link.set_playing(False)
             self._link_playing = stopped = False

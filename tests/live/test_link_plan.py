@@ -1,5 +1,6 @@
 """Ableton's test plan for Link: MILES's transport and driver against LinkHut or a second session."""
 
+import signal
 import subprocess
 from statistics import median
 from time import perf_counter
@@ -62,6 +63,15 @@ def test_tempo_1_to_4_it_keeps_the_sessions_tempo_shares_changes_and_stays_in_st
         peer.tempo = bpm
         app.reaches(bpm)
         assert app.offset_s(peer) < 0.003
+
+
+def test_tempo_2_the_command_yields_to_a_peer_that_came_only_a_moment_before_it(studio):
+    for _ in range(3):
+        peer = link_peer(97, age_s=0)
+        bridge = studio.miles().says("1 peer")
+        assert peer.tempo == pytest.approx(97, abs=0.01)
+        bridge.end(signal.SIGTERM)
+        peer.enabled = False
 
 
 def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studio):

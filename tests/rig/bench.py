@@ -56,6 +56,9 @@ class ScriptedLink:
     def read(self):
         return LinkState(self.session.shifted(self.local_beats), self.peers * self.enabled, self.playing)
 
+    def is_playing(self):
+        return self.playing
+
     def enable(self, enabled):
         self.enabled = enabled
 
