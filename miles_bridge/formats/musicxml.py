@@ -16,7 +16,7 @@ from xml.etree.ElementTree import Element
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.musicxml_file import score_tree
-from miles_bridge.formats.musicxml_harmony import read_harmony
+from miles_bridge.formats.musicxml_harmony import prints_a_root, read_harmony
 from miles_bridge.formats.musicxml_marks import mark_bar, words_of
 from miles_bridge.formats.musicxml_part import Attributes, Measure, Placed, read_part
 from miles_bridge.music.chart import Change, Key
@@ -53,7 +53,7 @@ def read_musicxml(data: bytes) -> Sheet:
     neighbours = [WrittenBar(0), *sheet.bars, WrittenBar(0)]
     for part in parts:
         for index, measure in enumerate(part):
-            mark_bar(measure, *neighbours[index : index + 3])
+            mark_bar(sheet, measure, *neighbours[index : index + 3])
     _place_chords(sheet, parts, stretches)
     tune = next((part for part in parts if _has_melody(part)), [])
     for bar, measure, stretch in zip(sheet.bars, tune, stretches, strict=False):
@@ -122,7 +122,7 @@ def _bar_numbers(measures: list[Measure]) -> list[int]:
     """The file's own numbers if they rise, with an unnumbered half bar sharing its neighbour's; else from 1."""
     numbers: list[int] = []
     for measure in measures:
-        digits = re.match(r"\d{1,6}", measure.element.get("number", ""))
+        digits = re.match(r"\d{1,6}", measure.element.get("text") or measure.element.get("number", ""))
         numbers.append(int(digits[0]) if digits else numbers[-1] if numbers else 0)
     rising = all(a <= b for a, b in pairwise(numbers)) and 2 * len(set(numbers)) > len(numbers)
     return numbers if rising else list(range(1, len(numbers) + 1))
@@ -135,12 +135,18 @@ def _key(attributes: Attributes) -> Key | None:
 
 def _place_chords(sheet: Sheet, parts: list[list[Measure]], stretches: list[float]) -> None:
     harmonies = [p.element for part in parts for measure in part for p in measure.placed if p.element.tag == "harmony"]
-    source = "root" if any(h.find("root") is not None for h in harmonies) else "numeral" if harmonies else "words"
+    source = "root" if any(map(prints_a_root, harmonies)) else "numeral" if harmonies else "words"
     found: dict[int, list[_Found]] = defaultdict(list)
     for part_index, part in enumerate(parts):
         for index, (bar, measure) in enumerate(zip(sheet.bars, part, strict=False)):
-            for placed in measure.placed:
-                if chord := _chord(sheet, bar, placed, measure.attributes, source):
+            chords = [(p, c) for p in measure.placed if (c := _chord(sheet, bar, p, measure.attributes, source))]
+            printed = {placed.beat: chord for placed, chord in chords if not _is_in_reserve(placed.element)}
+            for placed, chord in chords:
+                if _is_in_reserve(placed.element) and printed.get(placed.beat, chord) != chord:
+                    sheet.guess(
+                        bar, f"{chord.symbol} is hidden or only implied, so {printed[placed.beat].symbol} is played"
+                    )
+                else:
                     home, beat = _bar_of(sheet.bars, index, placed.beat * stretches[index])
                     lane = part_index, placed.element.findtext("staff", "1").strip()
                     found[home].append(_Found(beat, chord, lane, placed.note_beats * stretches[index]))
@@ -155,6 +161,10 @@ def _place_chords(sheet: Sheet, parts: list[list[Measure]], stretches: list[floa
             bar.chords = []
 
 
+def _is_in_reserve(harmony: Element) -> bool:
+    return harmony.get("print-object") == "no" or harmony.get("type") == "implied"
+
+
 def _chord(sheet: Sheet, bar: WrittenBar, placed: Placed, attributes: Attributes, source: str) -> Chord | None:
     """`source` says how this score gives its chords: by root, else by numeral, else as plain words."""
     element, chord = placed.element, None
@@ -162,8 +172,7 @@ def _chord(sheet: Sheet, bar: WrittenBar, placed: Placed, attributes: Attributes
         if source == "root" and any(element.find(tag) is not None for tag in ("numeral", "function")):
             return None
         try:
-            minor = attributes.mode in ("minor", "aeolian")
-            chord = read_harmony(element, attributes.fifths, minor, partial(sheet.guess, bar))
+            chord = read_harmony(element, attributes.fifths, attributes.mode, partial(sheet.guess, bar))
         except MilesError as error:
             raise MilesError(f"bar {bar.number}: {error}") from error
         if chord and element.get("type") == "alternate":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import io
 import zipfile
 import zlib
@@ -35,7 +36,7 @@ def number_in(element: Element | None, path: str, default: float = 0.0) -> float
 
 
 def _refuse_entity(*_: object) -> NoReturn:
-    raise MilesError("it declares XML entities, which MusicXML does not use and MILES does not expand")
+    raise MilesError("it declares XML entities, which MILES does not expand")
 
 
 def _tree(data: bytes) -> Element:
@@ -47,6 +48,8 @@ def _tree(data: bytes) -> Element:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = _refuse_entity
+    # MusicXML's DTD, which is not read, names accented letters as HTML does.
+    parser.SkippedEntityHandler = lambda name, _: builder.data(html.unescape(f"&{name};"))
     try:
         parser.Parse(data.lstrip(), True)
     except (expat.ExpatError, ValueError, LookupError) as error:

@@ -78,34 +78,51 @@ KIND_SUFFIXES = {
 }
 _PARSER = MeasureParser()
 _ALTERABLE = spelled_steps("3 5 9 11 13")
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii")
-_DEGREE_FIFTHS = {False: (0, 2, 4, -1, 1, 3, 5), True: (3, 5, 0, 2, 4, -1, 1)}
-"""Each degree of a major and a minor key, in fifths above the major tonic of its signature."""
+_FUNCTIONS = dict(zip(("i", "ii", "iii", "iv", "v", "vi", "vii", *"1234567"), [*range(1, 8)] * 2, strict=True))
+_MODES = ("lydian", "major", "mixolydian", "dorian", "minor", "phrygian", "locrian")
+"""In the order of their tonics on the line of fifths."""
 
 
-def read_harmony(harmony: Element, fifths: int, minor: bool, guess: Guess) -> Chord | None:
-    """The chord as written, or None if the one before goes on. The key signature places numerals."""
-    kinds = harmony.findall("kind") or [Element("kind")]
+def read_harmony(harmony: Element, fifths: int, mode: str, guess: Guess) -> Chord | None:
+    """The chord as written, or None if the one before goes on. The key signature and mode place numerals."""
+    stack = _stacked(harmony)
+    top = stack[0]
+    kinds = top.findall("kind") or [Element("kind")]
     kind = next((kind for kind in kinds if (kind.text or "").strip()), kinds[0])
     text = plain_signs(kind.get("text", "")[:MAX_SYMBOL_LENGTH])
-    root, bass, name, degrees = _parts(harmony, kind)
+    root, bass, name, degrees = _parts(top, kind)
     if name == "none":
-        return _from_text_alone("" if harmony.find("root/root-step[@text='']") is not None else root, text, guess)
-    root = root or _numeral_root(harmony, fifths, minor)
-    steps = _kind_steps(root, name, text, kind.get("use-symbols") == "yes", guess)
-    if name == "other" and not text:
-        if not degrees:
-            guess(f"the chord on {root} has no kind, so it is read as major")
-        elif any(degree.degree in (3, 5) for degree in degrees):
-            steps = spelled_steps("1")
-    for degree in degrees:
-        steps = _with_degree(steps, degree, guess)
+        return _from_text_alone(root if prints_a_root(top) else "", text, guess)
+    root = root or _numeral_root(stack, fifths, mode)
+    if name == "other" and {degree.modType for degree in degrees} == {"add"} and not (text and read_steps(text)):
+        steps = spelled_steps("1")
+    else:
+        steps = _kind_steps(root, name, text, kind.get("use-symbols") == "yes", guess)
+    # A subtraction is from the kind, so it spares what another degree adds.
+    for degree in sorted(degrees, key=lambda degree: degree.modType != "subtract"):
+        steps = _with_degree(steps, name, degree, guess)
     if not steps:
         raise MilesError(f"the chord on {root} has no notes left")
-    chord = chord_of(root, steps, bass or _inverted_bass(harmony, root, steps))
+    chord = chord_of(root, steps, bass or _inverted_bass(top, root, steps))
     if len(harmony.findall("root")) > 1:
         guess(f"only {chord.symbol} is read of two chords stacked as one")
     return chord
+
+
+def prints_a_root(harmony: Element) -> bool:
+    """The markup needs a root even for N.C., and then hides it."""
+    return harmony.find("root") is not None and harmony.find("root/root-step[@text='']") is None
+
+
+def _stacked(harmony: Element) -> list[Element]:
+    """One element for each chord of a polychord, or of a function such as V of II."""
+    stack, heads = [Element("harmony")], set()
+    for child in harmony:
+        if child.tag in heads:
+            stack.append(Element("harmony"))
+        heads |= {child.tag} & {"root", "numeral", "function"}
+        stack[-1].append(child)
+    return stack
 
 
 def _parts(harmony: Element, kind: Element) -> tuple[str, str, str, list[ChordStepModification]]:
@@ -117,7 +134,10 @@ def _parts(harmony: Element, kind: Element) -> tuple[str, str, str, list[ChordSt
     rest = Element("harmony")
     SubElement(rest, "kind").text = (kind.text or "").strip().lower()
     for degree in harmony.iterfind("degree"):
-        rest.append(only(degree, "degree-value", "degree-alter", "degree-type"))
+        is_major_seventh = number_in(degree, "degree-value[@symbol='major']") == 7
+        alter = number_in(degree, "degree-alter") or float(is_major_seventh)
+        rest.append(only(degree, "degree-value", "degree-type"))
+        SubElement(rest[-1], "degree-alter").text = f"{alter:g}"
     try:
         pitched, quality = _symbol(tostring(notes)), _symbol(tostring(rest))
         root = _name(pitched.root()) if notes.find("root") is not None else ""
@@ -143,21 +163,29 @@ def _inverted_bass(harmony: Element, root: str, steps: Steps) -> str:
     if not 0 < inversion < len(steps):
         return ""
     step = sorted(steps)[inversion]
-    return note_name(fifths_of(root) + _DEGREE_FIFTHS[False][(step.degree - 1) % 7] + 7 * step.alter)
+    return note_name(fifths_of(root) + _degree_fifths(step.degree, "major") + 7 * step.alter)
 
 
-def _numeral_root(harmony: Element, fifths: int, minor: bool) -> str:
-    degree, alter = number_in(harmony, "numeral/numeral-root"), number_in(harmony, "numeral/numeral-alter")
-    function = re.fullmatch(r"([b#]?)([iv]+)", plain_signs(harmony.findtext("function") or "").lower())
-    if function and function[2] in _ROMAN:
-        degree, alter = _ROMAN.index(function[2]) + 1, {"b": -1, "": 0, "#": 1}[function[1]]
-    if degree not in range(1, 8):
-        raise MilesError("a chord has no root")
-    if (key := harmony.find("numeral/numeral-key")) is not None:
-        mode = key.findtext("numeral-mode", "").strip()
-        fifths, minor = int(number_in(key, "numeral-fifths")), "minor" in mode
-        alter += (mode, degree) in (("harmonic minor", 7), ("melodic minor", 6), ("melodic minor", 7))
-    return note_name(fifths + _DEGREE_FIFTHS[minor][int(degree) - 1] + 7 * int(alter))
+def _degree_fifths(degree: int, mode: str) -> int:
+    """A degree of a mode, in fifths above the major tonic of its signature."""
+    tonic = _MODES.index(mode) if mode in _MODES else _MODES.index("minor" if mode == "aeolian" else "major")
+    return (tonic + 2 * (degree - 1)) % 7 - 1
+
+
+def _numeral_root(stack: list[Element], fifths: int, mode: str) -> str:
+    """Each numeral counts from the root of the next, and the last from the key."""
+    for chord in reversed(stack):
+        degree, alter = number_in(chord, "numeral/numeral-root"), number_in(chord, "numeral/numeral-alter")
+        if function := plain_signs(chord.findtext("function", "")[:MAX_SYMBOL_LENGTH]):
+            degree, alter = _FUNCTIONS.get(function.lstrip("b#").lower(), 0), function.count("#") - function.count("b")
+        if degree not in range(1, 8):
+            raise MilesError(f"unknown chord numeral {function!r}" if function else "a chord has no root")
+        if (key := chord.find("numeral/numeral-key")) is not None:
+            named = key.findtext("numeral-mode", "").strip()
+            fifths, mode = int(number_in(key, "numeral-fifths")), named.rpartition(" ")[2]
+            alter += (named, degree) in (("harmonic minor", 7), ("melodic minor", 6), ("melodic minor", 7))
+        fifths, mode = fifths + _degree_fifths(int(degree), mode) + 7 * int(alter), "major"
+    return note_name(fifths)
 
 
 def _from_text_alone(root: str, text: str, guess: Guess) -> Chord | None:
@@ -180,6 +208,8 @@ def _kind_steps(root: str, name: str, text: str, after_symbol: bool, guess: Gues
     if name not in KIND_SUFFIXES:
         if printed is None or (name not in ("", "other") and not text):
             raise MilesError(f"unknown chord {root + text!r}" if text else f"unknown chord kind {name[:40]!r}")
+        if name == "other" and not text:
+            guess(f"the chord on {root} has no kind, so it is read as major")
         return printed
     steps = read_steps(KIND_SUFFIXES[name])
     assert steps is not None
@@ -191,17 +221,22 @@ def _kind_steps(root: str, name: str, text: str, after_symbol: bool, guess: Gues
     return printed if says_more and not (after_symbol and name == "major") else steps
 
 
-def _with_degree(steps: Steps, change: ChordStepModification, guess: Guess) -> Steps:
+def _with_degree(steps: Steps, kind: str, change: ChordStepModification, guess: Guess) -> Steps:
+    """An alteration moves the kind's own degree. Exporters also restate one that the kind or its text has made."""
     degree, alter = change.degree or 0, int(change.interval.semitones) if change.interval else 0
     action = change.modType or "add"
     degree = degree - 7 if degree in (8, 10, 12, 14) else degree
+    present = next((step for step in sorted(steps) if step.degree == degree), None)
+    if action == "alter" and present and degree in (3, 7):
+        return steps - {present} | {Step(degree, min(max(present.alter + alter, min(present.alter, -1)), 0))}
     if not 1 <= degree <= 13 or abs(alter) > 1:
         raise MilesError(f"unknown chord degree: {action} {degree}, altered by {alter}")
     if action == "subtract":
         return without(steps, degree)
-    present = next((step for step in sorted(steps) if step.degree == degree), None)
-    if action == "alter" and present and degree in (3, 7):
-        return steps - {present} | {Step(degree, min(max(present.alter + alter, -1), 0))}
+    if action == "alter" and Step(degree, -alter) in (read_steps(KIND_SUFFIXES.get(kind, "")) or ()):
+        return steps - {Step(degree, -alter)} | {Step(degree)}
+    if (kind, degree, alter) == ("diminished", 7, -1):
+        return steps | {Step(7, -2)}
     if degree == 7 and not alter and Step(7, -2) in steps:
         guess("a seventh added to a diminished seventh chord is read as the major seventh")
         alter = 1

@@ -69,11 +69,11 @@ def read_part(part: Element) -> list[Measure]:
                 # Some programs state the divisions only after the first note.
                 parent.lastDivisions = max(round(number_in(part, "measure/attributes/divisions", 1.0)), 1)
             with warnings.catch_warnings(action="ignore"):
-                measures.append(_BarParser(element, parent, attributes).read())
+                measure, attributes = _BarParser(element, parent, attributes).read()
         except (MilesError, *FAULTS) as error:
             cause = str(error)[:200] if isinstance(error, MilesError) else f"music21 cannot read it: {error!s:.200}"
             raise MilesError(f"bar {element.get('number', str(place))[:20]}: {cause}") from error
-        attributes = measures[-1].attributes
+        measures.append(measure)
     return measures
 
 
@@ -83,27 +83,28 @@ class _BarParser(MeasureParser):
     def __init__(self, element: Element, parent: PartParser, attributes: Attributes) -> None:
         super().__init__(tidied_measure(element), parent)
         self._measure = Measure(element, attributes)
+        self._attributes = attributes
         self._with_length = 0
 
-    def read(self) -> Measure:
+    def read(self) -> tuple[Measure, Attributes]:
+        """The bar, and what holds after it: attributes that follow its last note are the next bar's."""
         self.parse()  # type: ignore[no-untyped-call]
         measure, element = self._measure, self._measure.element
-        if (interval := self.transposition) is not None:
-            fifths = 7 * interval.semitones - 12 * interval.generic.staffDistance
-            self._set(semitones=interval.semitones, shift_fifths=fifths if abs(fifths) <= 7 else (fifths + 6) % 12 - 6)
+        if not measure.beats:
+            measure.attributes = self._attributes
         if not measure.attributes.slashes:
             measure.notes, measure.tied_in = _top_line(list(self.stream.notes), measure.attributes.semitones)
         only_bar_rests = len(element.findall("note")) == len(element.findall("note/rest[@measure='yes']"))
         if only_bar_rests and element.get("implicit") != "yes":
             measure.beats = 0.0
-        return measure
+        return measure, self._attributes
 
     def _set(self, **changes: object) -> None:
-        self._measure.attributes = replace(self._measure.attributes, **changes)  # type: ignore[arg-type]
+        self._attributes = replace(self._attributes, **changes)  # type: ignore[arg-type]
 
     def _passed(self, start: float) -> None:
         measure, end = self._measure, float(self.offsetMeasureNote)
-        measure.beats = max(measure.beats, end)
+        measure.beats, measure.attributes = max(measure.beats, end), self._attributes
         if end > start:
             for placed in measure.placed[self._with_length :]:
                 placed.note_beats = end - start
@@ -136,6 +137,12 @@ class _BarParser(MeasureParser):
     def xmlBarline(self, mxBarline: Element) -> None:
         parse = self.xmlToBarline if mxBarline.find("repeat") is None else self.xmlToRepeat
         self._measure.barlines.append((parse(mxBarline), mxBarline))  # type: ignore[no-untyped-call]
+
+    def parseAttributesTag(self, mxAttributes: Element) -> None:
+        super().parseAttributesTag(mxAttributes)  # type: ignore[no-untyped-call]
+        if (interval := self.transposition) is not None:
+            fifths = 7 * interval.semitones - 12 * interval.generic.staffDistance
+            self._set(semitones=interval.semitones, shift_fifths=fifths if abs(fifths) <= 7 else (fifths + 6) % 12 - 6)
 
     def handleTimeSignature(self, mxTime: Element) -> None:
         if isinstance(time := self.xmlToTimeSignature(mxTime), meter.TimeSignature):

@@ -77,7 +77,9 @@ def _note(note: Element, stacked: bool) -> Element:
     return tidy
 
 
-def _attributes(attributes: Element) -> Element:
+def _attributes(of_all_staves: Element) -> Element:
+    attributes = Element("attributes")
+    attributes.extend(child for child in of_all_staves if child.get("number", "1").strip() == "1")
     tidy = only(attributes, "divisions")
     if number_in(tidy, "divisions", 1.0) < 1e-3:
         raise MilesError("<divisions> must be more than 0")
@@ -116,5 +118,6 @@ def _barline(barline: Element) -> Element:
         kept = SubElement(tidy, "repeat", direction=repeat.get("direction", "backward").strip())
         if times := re.search(r"\d{1,9}", repeat.get("times", "")):
             kept.set("times", times[0])
+        kept.set("after-jump", repeat.get("after-jump", "no"))
     tidy.extend(child for child in barline if child.tag in ("ending", "segno", "coda"))
     return tidy

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from miles_bridge.errors import MilesError
-from miles_bridge.music.form_marks import MAX_BARS, Jump, Sheet
+from miles_bridge.music.form_marks import MAX_BARS, Jump, Sheet, WrittenBar
 from miles_bridge.music.form_repeats import Ending, Repeat, find_repeats
 
 
@@ -61,14 +61,15 @@ def _coda_signs(sheet: Sheet) -> tuple[list[int], list[int]]:
 
 def _route(sheet: Sheet, form: Form, source: int, jump: Jump) -> Route:
     bars, bar = sheet.bars, sheet.bars[source]
-    segnos = [i for i in range(source + 1) if bars[i].segno]
+    segnos = _named(bars, [i for i in range(source + 1) if bars[i].segno], "segno", bar.names.get("dalsegno"))
     target = segnos[-1] if jump.to_segno and segnos else 0
     if jump.to_segno and not segnos:
         sheet.guess(bar, "there is no segno for this D.S., so it goes back to the start")
-    departure = next((i for i in form.departures if i >= target), None)
+    coda = next((i for i in form.codas if i > source), None)
+    name = None if coda is None else bars[coda].names.get("coda")
+    departure = next(iter(_named(bars, [i for i in form.departures if i >= target], "tocoda", name)), None)
     fine = next((i for i in range(target, len(bars)) if bars[i].fine), None)
     if jump.until == "coda" or (not jump.until and not jump.ending and fine is None and departure is not None):
-        coda = next((i for i in form.codas if i > source), None)
         if coda is None and departure is not None and source + 1 < len(bars):
             coda = source + 1
             sheet.guess(bars[coda], "the coda has no sign, so it is taken to start here")
@@ -92,6 +93,11 @@ def _route(sheet: Sheet, form: Form, source: int, jump: Jump) -> Route:
         outcome = "the form just goes round" if fine is None else f"it ends at the barline of bar {bars[fine].number}"
         sheet.guess(bar, f"no bar is marked Fine, so {outcome}")
     return Route(jump, source, target, fine)
+
+
+def _named(bars: list[WrittenBar], places: list[int], sign: str, name: str | None) -> list[int]:
+    """The places whose sign has this name or, if none has, all of them."""
+    return [i for i in places if name and bars[i].names.get(sign) == name] or places
 
 
 def _section_end(sheet: Sheet, index: int) -> int:
@@ -167,8 +173,8 @@ class _Walk:
     def _jump(self, route: Route) -> int:
         self._form.taken.append((len(self._form.order), route))
         self._route = route
-        if route.jump.with_repeats:
-            self._rewind(route.target, route.source)
-        else:
-            self._spent |= {repeat for repeat in self._form.repeats if repeat.start <= route.source}
+        self._rewind(route.target, route.source)
+        if not route.jump.with_repeats:
+            passed = (repeat for repeat in self._form.repeats if repeat.start <= route.source)
+            self._spent |= {repeat for repeat in passed if not self._sheet.bars[repeat.last].repeats_after_jump}
         return route.target

@@ -57,6 +57,8 @@ class WrittenBar:
     opens: bool = False
     closes: bool = False
     times: int = 0
+    repeats_after_jump: bool = False
+    """Whether the repeat that closes here is taken again after a D.C. or D.S."""
     ending: tuple[int, ...] = ()
     """The numbers of the ending that starts here."""
     ending_stops: bool = False
@@ -68,6 +70,8 @@ class WrittenBar:
     to_coda: bool = False
     fine: bool = False
     jump: Jump | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    """What its "segno", "dalsegno", "coda" and "tocoda" are called, where a chart has more than one of each."""
 
     @property
     def beats(self) -> float:
