@@ -221,7 +221,8 @@ def _bar_range(text: str) -> tuple[int, int]:
 def _chart(sheet: Sheet, music: Played, first: int) -> Chart:
     """Tempo, key and feel are those in force at written bar `first`, or else the first that are given."""
     outwards = sheet.bars[first::-1] + sheet.bars[first + 1 :]
-    words = [text for bar in sheet.bars[first + 1 :: -1] for text in bar.words] + [sheet.style_words]
+    nearby = sheet.bars[first : first + 2] + sheet.bars[:first][::-1]
+    words = [text for bar in nearby for text in bar.words] + [sheet.style_words]
     feel, style = feel_and_style(words, music.bars[0].meter)
     marked = next((bar for bar in outwards if bar.tempo_bpm), None)
     tempo_bpm = marked.tempo_bpm if marked else None

@@ -16,7 +16,7 @@ BARLINE = re.compile(r"((?:: ?)?[|│¦｜‖]+\]?(?: ?:(?! ?[|│¦｜‖]))?|�
 _LABEL = re.compile(
     r"""\[([A-Za-z][^\[\]|]{0,23})\]:?
     |((?![A-G][b\#]?[679]:)[A-Za-z][\w']{0,23}(?:\ \d)?):(?!\ ?\|+$)
-    |([A-D]\d?'*)\ (?=\|+:)
+    |([A-D][1-4]?'*)\ (?=\|+:)
     |((?i:intro|bridge|outro|tag|solos))\ ?(?=\|)""",
     re.VERBOSE,
 )
@@ -34,7 +34,8 @@ _DIRECTION = re.compile(
     )\)?(?!\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|;).*")
+_ROW_LETTER = re.compile(r"([A-D][1-4]?'*) ?(?=(?:(?:\|+[^|]+){4}){1,2}\|+$)")
+_COMMENT = re.compile(r"(?<=[|:]) (?:#(?!\d)|;).*| (?:#(?!\d)|;)[^|]{0,400}+$")
 _WORD = re.compile(r"(?:no chord|n\. c\.?)|(?:[^\s(]|\([^()]*\)?)+", re.IGNORECASE)
 _COPIES = {"%": 1, "x": 1, "𝄎": 1, "./.": 1, "%%": 2, "𝄏": 2}
 _HOLDS = re.compile(r"[/.\-_]+")
@@ -54,10 +55,12 @@ class BarLines:
         self.coming = WrittenBar(1)
         """The next bar, on which marks collect until its chords arrive."""
         self._symbols: list[tuple[WrittenBar, str]] = []
-        self._straddles = False
+        self._straddles = self._has_sections = False
 
     def read(self, line: str) -> None:
+        """A count such as "x2" after a line that has no repeat sign repeats the line."""
         pieces = BARLINE.split(self._after_label(_COMMENT.sub("", line)))
+        first = self.coming
         for place in range(0, len(pieces), 2):
             after_close = place > 0 and pieces[place - 1].startswith((":", "𝄇"))
             is_inner = 0 < place < len(pieces) - 1 and not after_close and not pieces[place + 1].endswith((":", "𝄆"))
@@ -67,10 +70,17 @@ class BarLines:
                 raise MilesError(f"bar {self.coming.number}: {error}") from error
             if place + 1 < len(pieces):
                 self._read_barline(pieces[place + 1])
+        if first is not self.coming and _DIRECTION.fullmatch(pieces[-1].strip()):
+            last = self._sheet.bars[-1]
+            if last.times and not last.closes:
+                first.opens = last.closes = True
 
     def _after_label(self, line: str) -> str:
-        """Take a section's name from the front of a line: "[A]", "Bridge:", or a bare one before a repeat sign."""
+        """Take a section's name from the front of a line: "[A]", "Bridge:", or a bare one before a repeat or 4 bars."""
         label = _LABEL.match(line)
+        lettered = line.startswith(("A", "B")) or self._has_sections
+        if not label and lettered and (label := _ROW_LETTER.match(line)):
+            self._sheet.guess(self.coming, f"the {label[1]} before the bar line is read as a rehearsal mark")
         name = label[label.lastindex or 0].strip() if label else ""
         if not label or not name or (not label[1] and len(name) > 2 and chord_or_none(name.split()[0])):
             return line
@@ -78,6 +88,7 @@ class BarLines:
         return line[label.end() :]
 
     def mark_section(self, name: str) -> None:
+        self._has_sections = True
         self.coming.section = name[0].upper() + name[1:].lower()
         self.coming.coda |= name.lower() == "coda"
 

@@ -21,8 +21,9 @@ _FIELD_BREAK = re.compile(r"[,;|\t ]\s*(?=(?:composer|tempo|bpm|meter|metre|time
 _BARE_FIELD = re.compile(
     r"(tempo|bpm|meter|metre|time|key)(?: of)? (\d.*|[A-G][b#]? ?(?:m|-|major|minor)?)", re.I | re.A
 )
-_TEMPO = re.compile(r"(?:[♩q] ?= ?)?(\d{1,4}(?:[.,]\d+)?) ?(?:bpm)?", re.IGNORECASE)
+_TEMPO = re.compile(r"(?:[♩q] ?= ?)?(?<![\d/])(\d{1,4}(?:[.,]\d+)?)(?!/?\d|th) ?(?:bpm)?", re.IGNORECASE)
 _METER = re.compile(r"(\d{1,2}) ?/ ?(\d{1,2})")
+_TABLE_RULE = re.compile(r"(?=.*---)[-|: ]+")
 _SECTION = re.compile(
     r"[\[(*]?((?:[A-H]\d?'*|intro|verse|chorus|bridge|head|solos?|outro|ending|tag|coda|interlude)(?: \d)?)[\])]?:?",
     re.IGNORECASE,
@@ -46,7 +47,9 @@ def read_text_chart(text: str) -> Sheet:
 
 
 def _read_line(sheet: Sheet, bars: BarLines, line: str) -> None:
-    if line.startswith(("#", "//", ";")) or not (re.search(r"[\w%𝄋𝄌]", line) or BARLINE.search(line)):
+    if line.startswith(("#", "//", ";")) or _TABLE_RULE.fullmatch(line):
+        return
+    if not (re.search(r"[\w%𝄋𝄌]", line) or BARLINE.search(line)):
         return
     if _FIELD.match(line):
         for part in _FIELD_BREAK.split(line):
@@ -81,7 +84,7 @@ def _read_field(sheet: Sheet, bar: WrittenBar, name: str, value: str) -> None:
         if not names_a_style(value):
             sheet.guess(bar, f"the feel {value[:40]!r} is unknown, so it swings")
         bar.words.insert(0, value)
-    elif meter := _METER.fullmatch({"C": "4/4", "C|": "2/2"}.get(value.upper(), value)):
+    elif meter := _METER.fullmatch("4/4" if value.upper() == "C" else value):
         bar.meter = checked_meter(int(meter[1]), int(meter[2]))
     else:
         raise MilesError(f"the meter {value[:40]!r} should be written like 3/4")

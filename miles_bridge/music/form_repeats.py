@@ -55,6 +55,9 @@ def find_repeats(sheet: Sheet) -> list[Repeat]:
         index += 1
     for start in opened:
         sheet.guess(bars[start], "the repeat that opens here is never closed, so it is played once")
+    for index, bar in enumerate(bars):
+        if bar.times > 1 and not bar.closes and not any(r.start <= index <= r.last for r in repeats):
+            sheet.guess(bar, f"the count x{bar.times} stands in no repeat, so it is passed over")
     return repeats
 
 

@@ -11,7 +11,10 @@ from miles_bridge.music.swing import Feel
 _LATIN = (
     r"bossa|samba|latin|afro|afox[eé]|bai[aã]o|bolero|calypso|cha[- ]?cha|mambo|r[h]?umba|salsa|tango|beguine|choro"
 )
-_EVEN = r"straight|even(?= ?(?:8|16|eighth|sixteenth|$))|funk|rock|pop|fusion|soul|reggae|disco|boogaloo|country|folk"
+_EVEN = (
+    r"straight|no[nt]?[ -]sw[iu]ng|even(?= ?(?:8|16|eighth|sixteenth|$))"
+    r"|funk|rock|pop|fusion|soul|reggae|disco|boogaloo|country|folk"
+)
 _SWUNG = r"swing|swung|shuffle|bebop|bop|ballad|waltz"
 _FILLERS = r"med(?:ium)?|up|tempo|slow(?:ly)?|fast|bright|moderate(?:ly)?|easy|jazz|nova|feel|8ths|16ths|eighths|in|at"
 _FEEL = re.compile(rf"\b(?:(?P<latin>{_LATIN})|(?P<even>{_EVEN})|{_SWUNG})(?![a-z])")

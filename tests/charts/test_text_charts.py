@@ -60,11 +60,29 @@ def test_ways_of_typing_give_the_same_chart(typed, variant):
         ("C7:| D |", "C7 | C7 | D"),
         ("A | B |\nA7 | Ab |", "A | B | A7 | Ab"),
         ("| dm7 g7 | bb7 a7 |", "Dm7 G7@2 | Bb7 A7@2"),
+        ("| C |\n| D | E | (x2)\n| F |", "C | D | E | D | E | F"),
+        ("| C | D |\n|---|:---:|\n| E | --- |", "C | D | E | E"),
+        ("| F #m7 | B7 | # or | F7 |\n| E # home", "F#m7 | B7 | E"),
+        ('| "soft; slow" C | D |', "C | D"),
+        ("A7 |: D :|", "A7 | D | D"),
+        ("C | D | E | F | G |", "C | D | E | F | G"),
     ],
 )
 def test_bars(typed, text, expected):
     chart = typed(text)
     assert (grid(chart), chart.guesses) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    "heading", ["Even 8ths, 90 bpm", "Tempo: even 16ths, 90", "Tempo: 1/4 = 90\nFeel: no swing", "Tempo: 90/min\nEven"]
+)
+def test_note_values_are_no_tempo(typed, heading):
+    chart = typed(f"{heading}\n| C |")
+    assert (chart.title, chart.tempo_bpm, chart.feel, chart.guesses) == ("chart", 90, "straight", ())
+
+
+def test_the_feel_is_that_of_the_first_bar(typed):
+    assert typed('| "Bossa" C | "Swing" F |').feel == "straight"
 
 
 def test_a_title_is_not_a_feel(typed):
@@ -79,6 +97,8 @@ def test_a_title_is_not_a_feel(typed):
         ("| C F G |", "C F@2 G@3", "Bar 1: its chords are put on beats 1 and 3 and 4"),
         ("| C |   | D |", "C | C | D", "Bar 2: it is empty"),
         ("| C |\nfly me away\n| D |", "C | D", "Bar 2: the line 'fly me away'"),
+        ("A | C | D | E | F |\nC | G | G | G | G |", "C | D | E | F | G | G | G | G", "Bar 1: the A before"),
+        ("| C | D |\nx3", "C | D", "Bar 2: the count x3 stands in no repeat"),
     ],
 )
 def test_guesses(typed, text, expected, guess):
