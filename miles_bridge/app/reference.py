@@ -16,6 +16,7 @@ from miles_bridge.formats.chart_titles import folded_title
 from miles_bridge.formats.corpus import TAKE_SOURCE, Corpus, Entry
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.exchange import Controls, Reference, Request, Stage
+from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase, Solo
 from miles_bridge.music.transpose import transposed
@@ -145,4 +146,4 @@ def _improvised(chart: Chart, seed: int) -> Phrase:
         request = Request(call, changes, random.getrandbits(32), tempo_bpm, chart.feel, bar, Controls(response=0.3))
         call = Phrase(soloist.answer(request).notes, changes, tempo_bpm, chart.feel)
         notes += shifted(call.notes, chart.beat_of(bar))
-    return Phrase(tuple(notes), chart.changes(0, bar_count), tempo_bpm, chart.feel)
+    return Phrase(tuple(notes), chart.changes(0, bar_count), tempo_bpm, feel_over(chart.chorus, chart.feel))

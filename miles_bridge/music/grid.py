@@ -10,6 +10,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from miles_bridge.music.chart import Changes
 from miles_bridge.music.notes import Note
 from miles_bridge.music.swing import EVEN, Feel, offbeat_at
 
@@ -54,6 +55,12 @@ class _Path(NamedTuple):
     error_beats: float
     note: Note | None
     before: _Path | None
+
+
+def feel_over(changes: Changes, feel: Feel) -> Feel:
+    """Meters of eighths, such as 6/8, do not swing. Nor does a stretch in which a downbeat falls between two beats."""
+    in_eighths = all(bar.meter[1] >= 8 for bar in changes.bars)
+    return "straight" if in_eighths or any(beat % 1 for beat in changes.barlines_beats[:-1]) else feel
 
 
 def timing_of(notes: Sequence[Note], tempo_bpm: float, feel: Feel = "swing") -> Timing:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from miles_bridge.music.chart import Changes
+from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import EVEN, Feel, offbeat_at, swung, unswung
@@ -16,8 +17,8 @@ _TOGETHER_BEATS = 0.04
 
 
 def offbeat_over(changes: Changes, tempo_bpm: float, feel: Feel) -> float:
-    """Where the second eighth of a beat falls. Meters that are counted in eighths, such as 6/8, do not swing."""
-    return EVEN if all(bar.meter[1] >= 8 for bar in changes.bars) else offbeat_at(tempo_bpm, feel)
+    """Where the second eighth of a beat falls."""
+    return offbeat_at(tempo_bpm, feel_over(changes, feel))
 
 
 def inner_line(phrase: Phrase, shortest_beats: float = 0.0) -> list[Note]:

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miles_bridge.music.grid import Timing, placed, played_beats, quantised, timing_of
+from miles_bridge.music.chart import Changes
+from miles_bridge.music.grid import Timing, feel_over, placed, played_beats, quantised, timing_of
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.swing import swung
-from tests.support import run_of
+from tests.support import chart_of, run_of
 
 FIGURES = [(), (0,), (6,), (0, 6), (0, 4, 8), (0, 3, 6, 9), (0, 2, 4, 6, 8, 10)]
 
@@ -48,3 +49,9 @@ def test_a_real_rest_is_kept_and_a_lifted_finger_is_not():
 
 def test_a_crushed_grace_note_makes_no_rhythm_of_its_own():
     assert [place.step for place in placed(at(0, 0.97, 0.99, 1.01, 2), 60, Timing())] == [0, 12, 24]
+
+
+def test_a_stretch_swings_only_if_its_downbeats_fall_on_beats():
+    four, seven = (chart_of("C", meter).bars for meter in ((4, 4), (7, 8)))
+    stretches = (four + four, four + seven, seven + four, seven)
+    assert [feel_over(Changes(bars), "swing") for bars in stretches] == ["swing", "swing", "straight", "straight"]

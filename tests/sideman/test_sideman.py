@@ -308,3 +308,17 @@ def test_a_32_bar_turn_is_played_through_and_returns_to_its_motif():
     assert max(b.onset_beats - a.onset_beats for a, b in pairwise(answer.notes)) <= 12
     assert answer.notes[0].onset_beats < 8 and answer.notes[-1].onset_beats > 122
     assert answer.answer_motif[0].onset_beats < 32 and answer.answer_motif[-1].onset_beats > 96
+
+
+@pytest.mark.parametrize("meter", [(6, 8), (7, 8)])
+def test_meters_of_eighths_do_not_swing(meter):
+    played = answers(4, run_of(LICK * 2), chart=chart_of(BLUES, meter), tempo_bpm=110)
+    assert {round(12 * note.onset_beats, 3) % 1 for note in notes_of(played)} == {0}
+    assert any(note.onset_beats % 1 == 0.5 for note in notes_of(played))
+    assert played == answers(4, run_of(LICK * 2), chart=chart_of(BLUES, meter), tempo_bpm=110, feel="straight")
+
+
+def test_a_bar_is_room_enough_to_take_something_from_the_call():
+    asked = [request(swung(run_of(LICK)), seed, bars=1, response=1) for seed in range(30)]
+    devices = Counter(replanned(sideman(), one)[2].device for one in asked)
+    assert devices["own line"] <= 3

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -21,6 +21,7 @@ from miles_bridge.partners.sideman.sight import BREATH
 _PLACES = {0.0: 0.52, 0.5: 0.24, 1.0: 0.24}
 """How likely a motif is to open the stretch, to come in its middle and to close it."""
 _VARIANTS = 8
+_FEWEST_NOTES = 2
 _SHIFTS = np.arange(-48, 49)
 _SEQUENCE_STEPS = np.array([-9.0, 0.3, 0.6, 0.3, 0.0, 0.0, -1.5, -0.8, -9.0], np.float32)
 """How well a repeat so many semitones away is heard as a sequence."""
@@ -32,6 +33,8 @@ class Development:
     motif: range
     device: Device
     brief: Brief
+    cramped: bool
+    """Whether the turn is so short that the motif gets one chance, and is cut down until it fits."""
 
     def layouts(
         self, stretch: Stretch, earliest: int, played: Sequence[Tone], rng: np.random.Generator
@@ -43,14 +46,23 @@ class Development:
         thrice = rng.random() < 0.5
         timings = self._timings(stretch, thrice)
         for starts in timings:
-            if self._has_begun(starts, earliest, played) and (not place or len(played) > 2):
+            if self._has_begun(starts, earliest, played) and (self.cramped or not place or len(played) > 2):
                 return self._variants(starts, played, _VARIANTS, rng)
         after = max(earliest, played[-1].step + STEPS_PER_BEAT if played else 0)
         timings = [starts for starts in timings if starts[0] >= after]
+        if not timings and self.cramped and (smaller := self._cut_down()):
+            return smaller.layouts(stretch, earliest, played, rng)
         best = place * (len(timings) - 1)
         timings = [starts for index, starts in enumerate(timings) if abs(index - best) <= 0.6 + 0.5 * (place > 0)]
         variants = [self._variants(starts, (), _VARIANTS // len(timings), rng) for starts in timings]
         return [layout for group in zip(*variants, strict=True) for layout in group]
+
+    def _cut_down(self) -> Development | None:
+        if self.device.repeats:
+            return replace(self, device=Device.QUOTE)
+        if len(self.motif) > _FEWEST_NOTES:
+            return replace(self, motif=self.motif[1:] if self.device is Device.PICK_UP else self.motif[:-1])
+        return None
 
     @property
     def _tones(self) -> Sequence[Tone]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from miles_bridge.models.line_network import sideman_network
 from miles_bridge.music.exchange import Answer, Request, Stage
-from miles_bridge.music.grid import STEPS_PER_BEAT
+from miles_bridge.music.grid import STEPS_PER_BEAT, feel_over
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.partners.sideman.brief import Brief, brief_for
 from miles_bridge.partners.sideman.development import Development
@@ -30,6 +31,7 @@ _NOTE_BUDGET = 440
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 16
 _RETURN_CHANCE = 0.4
 _ARC = 0.18
+_SHORT_TURN_BARS = 2
 
 
 class Sideman:
@@ -44,6 +46,7 @@ class Sideman:
         self._memory.learn(call, answer)
 
     def answer(self, request: Request) -> Answer:
+        request = replace(request, feel=feel_over(request.changes, request.feel))
         figures = figures_at(request.tempo_bpm, request.feel)
         call = heard(request.call, figures)
         rng = _chance_for(request, call)
@@ -57,7 +60,7 @@ class Sideman:
         development = None
         if device not in (Device.CONTRAST, Device.OWN_LINE):
             motif = motif_of(call, device, request.controls.response, stretches[0].end, self._memory, motif_seed)
-            development = Development(call, motif, device, brief)
+            development = Development(call, motif, device, brief, cramped=len(request.changes.bars) <= _SHORT_TURN_BARS)
         turn = _Turn(request, brief, Improviser(self._network, brief), self._memory, call.runs_on)
         before = [Tone(step - call.length_steps, pitch) for step, pitch in call.tones if step < call.length_steps]
         for index, (stretch, stretch_rng) in enumerate(zip(stretches, rng.spawn(len(stretches)), strict=True)):
