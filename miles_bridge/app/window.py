@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +14,8 @@ from miles_bridge.engine.feed import Notice, Planned, Played, Sounded, Turns
 from miles_bridge.engine.panel import Command, Update
 from miles_bridge.engine.recording import Recording
 
-_CANNOT_OPEN = (
-    "The window could not open, so MILES runs without it. Check the display. On Debian or Ubuntu, install "
+WINDOW_FIX = (
+    "Check the display. On Debian or Ubuntu, install "
     "libxcb-cursor0, libxcb-icccm4, libxcb-keysyms1, libxcb-shape0, libxkbcommon-x11-0 and libegl1."
 )
 _MAX_REOPENINGS = 3
@@ -61,6 +62,11 @@ def missing_display() -> Notice | None:
     return None
 
 
+def window_can_open() -> bool:
+    """Tried in another process, since Qt ends one in which it fails."""
+    return subprocess.run([sys.executable, "-P", "-m", "miles_bridge.ui.display"], capture_output=True).returncode == 0
+
+
 class WindowProcess:
     """A window that dies is opened again; the music never depends on it."""
 
@@ -91,7 +97,7 @@ class WindowProcess:
         if self.closed_by_user:
             return None
         if not self.shown:
-            return Notice("window", _CANNOT_OPEN)
+            return Notice("window", f"The window could not open, so MILES runs without it. {WINDOW_FIX}")
         if self._reopenings == _MAX_REOPENINGS:
             return Notice("window", "The window keeps stopping, so MILES runs on without it.")
         self._child, self.shown, self._reopenings = Child("window", niceness=5), False, self._reopenings + 1

@@ -44,7 +44,7 @@ def _findings(args: argparse.Namespace, stack: ExitStack) -> Iterator[Finding]:
     from miles_bridge.app.checkup import Finding, link_finding, listen, midi_findings, port_findings
     from miles_bridge.app.folders import settings_file
     from miles_bridge.app.settings_file import read_settings, store_settings
-    from miles_bridge.app.window import missing_display
+    from miles_bridge.app.window import WINDOW_FIX, missing_display, window_can_open
     from miles_bridge.drivers.midi_system import MidiSystem
     from miles_bridge.drivers.ports import MidiPorts
 
@@ -57,6 +57,10 @@ def _findings(args: argparse.Namespace, stack: ExitStack) -> Iterator[Finding]:
     )
     if notice := missing_display():
         yield Finding("note", "Window", "no display", notice.text)
+    elif window_can_open():
+        yield Finding("ok", "Window", "it can open")
+    else:
+        yield Finding("fix", "Window", "it cannot open", WINDOW_FIX)
     try:
         system = MidiSystem(settings.midi_api)
     except MilesError as error:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import gc
 
 from PySide6.QtCore import QSocketNotifier
-from PySide6.QtWidgets import QApplication
 
 from miles_bridge.engine.panel import Command, Wire
+from miles_bridge.ui.display import application
 from miles_bridge.ui.theme import apply_theme, icon
 from miles_bridge.ui.window import Window
 
@@ -38,7 +38,7 @@ def connected_window(wire: Wire) -> Window:
 
 def run_window(wire: Wire) -> int:
     """Show the window until it is closed or the session has gone."""
-    app = QApplication(["MILES"])
+    app = application()
     apply_theme(app)
     app.setWindowIcon(icon())
     window = connected_window(wire)

@@ -1,4 +1,5 @@
 import re
+import signal
 import tomllib
 from time import perf_counter
 
@@ -32,6 +33,15 @@ def test_it_measures_a_loop_and_stores_the_offsets(studio, home):
     stored = tomllib.loads((home / "settings.toml").read_text())
     assert 0 < stored["input_latency_ms"] == stored["output_latency_ms"]
     assert "ms round the loop" in doctor.output
+
+
+def test_a_window_that_cannot_open_is_explained_once_and_miles_runs_on(studio):
+    assert "ok   Window" in studio.command("doctor", "--seconds", 0).says("Feedback").output
+    doctor = studio.command("doctor", "--seconds", 0, QT_QPA_PLATFORM="absent")
+    assert doctor.says("fix  Window").says("libxcb-cursor0").end() == 1
+    bridge = studio.miles(window=True, QT_QPA_PLATFORM="absent").says("runs without it").says("waiting")
+    assert bridge.end(signal.SIGTERM) == 0
+    assert "Reinstalling" not in bridge.output
 
 
 def test_without_a_midi_system_each_command_says_what_to_install(studio):
