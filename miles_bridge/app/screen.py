@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
@@ -117,9 +118,11 @@ class Screen:
         self._terminal.close()
 
     def _news(self, notice: Notice) -> list[Notice]:
-        """The notice, unless it is already showing."""
+        """The notice, unless it is already showing. In a blind study it names no partner, nor the study's folder."""
         if self.blind and notice.topic in _REVEALING_TOPICS and notice.text:
             notice = replace(notice, text="" if notice.level == "info" else "The partner had trouble with a turn.")
+        if self.blind and notice.topic == "take" and os.sep in notice.text:
+            notice = replace(notice, text="Saved the take.")
         showing = self._latest.pop(notice.topic, None)
         if notice.text:
             self._latest[notice.topic] = notice

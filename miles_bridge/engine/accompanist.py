@@ -8,6 +8,7 @@ from miles_bridge.engine.scheduler import Scheduler
 from miles_bridge.engine.settings import Settings
 from miles_bridge.music.backing import Backing, BandBar
 from miles_bridge.music.chart import Chart
+from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import on_tick, shifted
 from miles_bridge.music.swing import offbeat_at, swung
 
@@ -37,8 +38,8 @@ class Accompanist:
         return self._offset_beats + (bar * chart.bars[0].beats if bar < 0 else chart.beat_of(bar))
 
     def add_bar(self, settings: Settings, tempo_bpm: float, end_bar: int | None) -> None:
-        in_eighths = self._chart.bar(max(self._bar, 0)).meter[1] >= 8
-        offbeat = offbeat_at(tempo_bpm, "straight" if in_eighths else settings.feel or self._chart.feel)
+        feel = feel_over(self._chart.changes(max(self._bar, 0), 1), settings.feel or self._chart.feel)
+        offbeat = offbeat_at(tempo_bpm, feel)
         for part, written in self._written(end_bar):
             (note,) = shifted(swung([written], offbeat), self._downbeat)
             if (self._bar < 0 or part not in settings.muted_parts) and note.onset_beats >= self._entry_beats:

@@ -15,6 +15,7 @@ from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.music.backing import Backing
 from miles_bridge.music.chart import Chart
+from miles_bridge.music.grid import feel_over
 from miles_bridge.music.keys import MidiEvent, key_events
 from miles_bridge.music.notes import Note, on_tick, shifted
 from miles_bridge.music.riff import left_hand, riff
@@ -315,7 +316,8 @@ class Performance:
     def _turn_from(self, song_bar: int, start_beats: float) -> Turn:
         """Past the end of the tune, a turn of no bars."""
         turn = self._plan.turn_from(song_bar, start_beats) or Turn("player", start_beats, 0.0, song_bar, 0)
-        turn = replace(turn, feel=self.settings.feel or self.lineup.chart.feel)
+        chart = self.lineup.chart
+        turn = replace(turn, feel=feel_over(chart.changes(song_bar, turn.bar_count), self.settings.feel or chart.feel))
         if turn.side == "player":
             return turn
         return replace(turn, partner=self.settings.partner, controls=self.settings.controls)

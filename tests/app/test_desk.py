@@ -11,6 +11,7 @@ from miles_bridge.app.errands import Errands, Mailbox
 from miles_bridge.app.programme import Programme
 from miles_bridge.app.screen import Screen
 from miles_bridge.app.settings_file import read_settings
+from miles_bridge.engine.feed import Notice
 from miles_bridge.engine.panel import Act, Blind, Configure, Loaded, OpenTune, Tunes
 from miles_bridge.engine.settings import Settings
 
@@ -71,6 +72,13 @@ def test_in_a_blind_study_nothing_changes_the_conditions():
     office.screen.show(Blind("P1"))
     office.obey(Act("next-partner"), OpenTune("rhythm-changes"), Configure({"partner": "replay", "on_top": True}))
     assert office.desk.settings == Settings(response=0.1, on_top=True)
+
+
+def test_in_a_blind_study_the_folders_name_is_not_shown(capfd, tmp_path):
+    screen = Screen(window=False)
+    screen.show(Blind("P1"), Notice("take", f"Saved {tmp_path / 'oracle-or-markov' / 'take.mid'}", "info"))
+    screen.close()
+    assert capfd.readouterr().out == "Saved the take.\n"
 
 
 def test_a_channel_never_blocks_on_a_reader_that_is_not_reading():

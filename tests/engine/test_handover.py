@@ -56,6 +56,14 @@ def test_without_any_answer_a_riff_fits_the_chords(options):
     assert take.miles_notes[-1].pitch % 12 in take.changes.chord_at(take.miles_notes[-1].onset_beats + 0.4).core
 
 
+def test_in_six_eight_the_riff_is_even_like_the_band():
+    bench = Bench(chart_of(meter=(6, 8)), lambda request: None, feel="swing")
+    bench.run(bench.start() + 12)
+    take = bench.finish()
+    assert take.turns[1].feel == "straight"
+    assert {note.onset_beats % 1 for note in take.miles_notes} == {0, 0.5}
+
+
 @pytest.mark.parametrize("bpm", [60, 150, 320])
 @pytest.mark.parametrize("bars", [1, 4, 8])
 def test_a_partner_has_a_fifth_of_a_second_at_any_tempo(bpm, bars):
