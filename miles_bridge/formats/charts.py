@@ -75,10 +75,10 @@ def read_chart(
         return replace(reading, chart=transposed(chart, transpose))
 
 
-def load_piece(source: str, *, song: str | None = None) -> Chart:
+def load_piece(source: str) -> Chart:
     """Every bar in the order played, with its notes. A pickup is filled up to a whole bar; chords may be absent."""
     with _naming(source):
-        sheet = _sheet(source, song)
+        sheet = _sheet(source, None)
         if not any(bar.chords or bar.notes for bar in sheet.bars):
             raise MilesError("it has neither notes nor chord symbols")
         form = unroll(sheet)
