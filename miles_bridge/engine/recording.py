@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 from operator import attrgetter
 
 from miles_bridge.engine.feed import Began, Ended, Planned, Played, Silenced, Sounded, TakeEvent, Turns, Voice
@@ -66,6 +67,9 @@ class Recording:
         """The take up to now, with every key released."""
         events = sorted(self.player_events, key=lambda event: event.beat)
         last = events[-1].beat + 1 / TICKS_PER_BEAT if events else 0.0
+        turns = self.turns[:1] + [turn for turn in self.turns[1:] if turn.start_beats < self.reached_beats]
+        if turns and self.reached_beats < turns[-1].end_beats - 1:
+            turns[-1] = replace(turns[-1], cut=True)
         began = self.began
         return Take(
             began.chart,
@@ -73,7 +77,7 @@ class Recording:
             began.seed,
             began.started,
             tuple(self.tempos),
-            tuple(self.turns[:1] + [turn for turn in self.turns[1:] if turn.start_beats < self.reached_beats]),
+            tuple(turns),
             (*events, *self.keyboard.releases(max(self.reached_beats, last))),
             tuple(self.sounded["miles"]),
             {voice: tuple(sorted(n)) for voice, n in self.sounded.items() if voice != "miles" and n},

@@ -47,6 +47,8 @@ class Turn:
     answer_motif: tuple[Note, ...] = ()
     """Both motifs are in the take's beats."""
     misses: tuple[Miss, ...] = ()
+    cut: bool = False
+    """Whether the take was stopped in this turn, more than a beat before its end."""
 
     @property
     def end_beats(self) -> float:
