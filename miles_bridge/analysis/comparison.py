@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, median, stdev
+from statistics import median
 from typing import NamedTuple
 
 from miles_bridge.analysis.features import features_of, mean
+from miles_bridge.analysis.intervals import Interval, t_interval
 from miles_bridge.analysis.limits import dries_up
 from miles_bridge.analysis.measures import Measure
 from miles_bridge.analysis.population import Originals, Shares, difference, reply_scores, shares_of
@@ -62,7 +62,7 @@ class Row:
     """By the keys of `COLUMNS`."""
     shares: Shares
     differences: dict[str, float | None]
-    reply_interval: tuple[float, float] | None
+    reply_interval: Interval | None
     """95%, taking each take as one observation."""
 
 
@@ -87,19 +87,11 @@ def row_of(name: str, rounds: Sequence[Round], yardstick: Shares, originals: Ori
         "failed": sum(len(one.answers) for one in rounds) - len(answers),
         "limits_held": None,
     }
-    return Row(name, len(answers), {c.key: values[c.key] for c in COLUMNS}, shares, differences, _interval(replies))
+    ordered = {column.key: values[column.key] for column in COLUMNS}
+    return Row(name, len(answers), ordered, shares, differences, t_interval(replies, (0.0, 1.0)))
 
 
 def _reply(one: Round) -> float | None:
     pairs = [(call, answer) for call, answer in zip(one.calls, one.answers, strict=True) if answer is not None]
     scores = reply_scores([call for call, _ in pairs], [answer for _, answer in pairs])
     return mean([score for score in scores if score is not None])
-
-
-def _interval(values: Sequence[float]) -> tuple[float, float] | None:
-    from scipy.special import stdtrit
-
-    if len(values) < 2:
-        return None
-    half = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
-    return max(fmean(values) - half, 0.0), min(fmean(values) + half, 1.0)

@@ -51,8 +51,5 @@ def picture_data(take: Take, *, blind: bool = False) -> dict[str, object]:
 
 
 def picture_html(take: Take, *, blind: bool = False) -> Markup:
-    """The picture with its play button, for a page that extends `base.html`.
-
-    Its `figure.picture` element fires bubbling `picture-play` and `picture-end` events.
-    """
+    """The picture with its play button, for a page that extends `base.html`."""
     return Markup(render("picture.html", picture=picture_data(take, blind=blind)))

@@ -14,7 +14,7 @@ from miles_bridge.analysis.pages import render
 
 Kind = Literal["lines", "bars", "dots"]
 
-_COLOURS = ("player", "miles", "third", "fourth", "fifth", "sixth")
+_COLOURS = ("player", "miles", "third")
 _LEFT, _TOP, _MARGIN = 40, 8, 8
 _LETTER_PX = 6.2
 _LONGEST_LABEL = 24
@@ -28,7 +28,7 @@ class Series:
     intervals: Sequence[tuple[float, float] | None] = ()
     """The ends of each value's whisker."""
     colour: str = ""
-    """A colour of `style.css`: player, miles, third, fourth, fifth, sixth or muted."""
+    """A colour of `style.css`: player, miles, third or muted."""
     kind: Kind | None = None
     """How to draw it, if not as the rest of the plot."""
 
@@ -42,7 +42,6 @@ def plot(
     limits: tuple[float, float] | None = None,
     width: int = 340,
     height: int = 170,
-    legend: bool = True,
 ) -> Markup:
     """A `figure.plot` with one column for each label. Put several in a `div.plots`."""
     ticks = _ticks(*(limits or _extent(series, from_zero=kind == "bars")))
@@ -98,7 +97,7 @@ def plot(
             labels=[(round(_LEFT + (i + 0.5) * column, 1), text) for i, text in enumerate(shown) if i % every == 0],
             slanted=slanted,
             series=drawn,
-            legend=legend and len(series) > 1,
+            legend=len(series) > 1,
         )
     )
 

@@ -23,6 +23,7 @@ def _turn_rows(one: MeasuredTake) -> list[dict[str, object]]:
             "turn": number,
             "side": turn.turn.side,
             "head": turn.turn.head,
+            "cut": turn.turn.cut,
             "bar": take.changes.bar_at(turn.turn.start_beats + 1e-3) + 1,
             "bars": turn.turn.bar_count,
             "partner": (turn.turn.side == "miles" and (turn.turn.partner or take.partner)) or None,

@@ -22,8 +22,18 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
+def csv_file(text: str) -> bytes:
+    """Excel needs the byte order mark to read anything but ASCII."""
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def printable(text: str) -> str:
+    """With a space for each character that could drive a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Lines with the first column to the left and the others to the right, and nothing that could drive a terminal."""
-    cells = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
+    """Lines with the first column to the left and the others to the right."""
+    cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in cells]

@@ -48,8 +48,9 @@ class MeasuredTake:
     turns: tuple[MeasuredTurn, ...]
 
     def traded(self, side: Side) -> list[MeasuredTurn]:
-        """One side's turns, without the head."""
-        return [one for one in self.turns if one.turn.side == side and not one.turn.head]
+        """One side's turns, without the head, and without one that was cut off unless there is no other."""
+        turns = [one for one in self.turns if one.turn.side == side and not one.turn.head]
+        return [one for one in turns if not one.turn.cut] or turns
 
     @cached_property
     def means(self) -> dict[Side, dict[str, float | None]]:

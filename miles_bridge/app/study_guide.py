@@ -182,10 +182,10 @@ class SittingGuide(_Asker):
             rated(FormReply("", accepted=False))
             return
         played, wanted = len(take.changes.bars), len(take.chart.bars) * self._study.conditions(slot.tune)["choruses"]
-        if played >= wanted:
+        if played >= wanted and not take.turns[-1].cut:
             rate()
         else:
-            text = f"It has {played} of its {wanted} bars."
+            text = f"It did not reach the end of its {wanted} bars."
             form = Form("short", "That take stopped early", text, (), "", "Play it again", "Rate it as it is")
             self._ask(form, cut_short)
 

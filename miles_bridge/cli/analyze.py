@@ -7,11 +7,14 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from miles_bridge.analysis.saving import check_replaceable
+from miles_bridge.analysis.tables import csv_file, printable
 from miles_bridge.analysis.turns import MeasuredTake, measured
 from miles_bridge.app.analyze import MIDI_SUFFIXES, Export, read_takes
 from miles_bridge.app.folders import takes_folder
+from miles_bridge.cli.options import trade_bars
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
-from miles_bridge.engine.settings import WHOLE_CHORUS, Settings
+from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
 
@@ -32,10 +35,6 @@ _EXPORT_SETTINGS = {
 }
 
 
-def bars(text: str) -> int:
-    return WHOLE_CHORUS if text.lower() == "chorus" else int(text)
-
-
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("takes", metavar="TAKE", nargs="*", help="takes or folders of them (default: all your takes)")
     output = parser.add_argument_group("output", "Without FILE it is printed. With none of these, a summary is.")
@@ -46,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for side, whose in (("player", "your"), ("miles", "MILES's")):
         hint = f"{whose} track, by name or number; repeat it for more"
         daw.add_argument(f"--{side}", f"--{side}-track", metavar="TRACK", action="append", default=[], help=hint)
-    daw.add_argument("--trade", metavar="BARS", type=bars, help="bars in a turn, or 'chorus' (default: 4)")
+    daw.add_argument("--trade", metavar="BARS", type=trade_bars, help="bars in a turn, or 'chorus' (default: 4)")
     daw.add_argument("--first", choices=("player", "miles"), help="who began (default: player)")
     daw.add_argument("--head", metavar="CHORUSES", type=int, help="choruses of melody before the trading")
     daw.add_argument("--form-start", metavar="BAR", type=int, help="the project's bar on which the form begins")
@@ -64,14 +63,13 @@ def run(args: argparse.Namespace) -> None:
         else:
             files.append((name, target, _writer(name, takes)))
     for name, target, _ in files:
-        _check_replaceable(name, target)
+        if target != _STDOUT:
+            check_replaceable(Path(target), "miles analyze", _FORMATS[name][1])
     for name, target, content in files:
         if target == _STDOUT:
             sys.stdout.buffer.write(content())
         else:
-            # The byte order mark is how Excel knows UTF-8.
-            data = content()
-            write_whole(Path(target), b"\xef\xbb\xbf" * (name == "csv" and not data.isascii()) + data)
+            write_whole(Path(target), csv_file(content().decode()) if name == "csv" else content())
             _say(f"wrote {target}")
     if not outputs:
         from miles_bridge.analysis.summary import takes_text
@@ -80,7 +78,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _say(text: str) -> None:
-    print(f"miles: {text}", file=sys.stderr)
+    print(f"miles: {printable(text)}", file=sys.stderr)
 
 
 def _paths_and_outputs(args: argparse.Namespace) -> tuple[list[Path], dict[str, str]]:
@@ -88,12 +86,12 @@ def _paths_and_outputs(args: argparse.Namespace) -> tuple[list[Path], dict[str, 
     paths, outputs = [Path(take) for take in args.takes], {}
     for name in _FORMATS:
         if (target := getattr(args, name)) is not None:
-            is_folder = Path(target).is_dir() and not (name == "musicxml" and args.takes)
-            if Path(target).suffix.lower() in MIDI_SUFFIXES or (is_folder and not args.takes):
+            holds_takes = Path(target).is_dir() and name != "musicxml" and not args.takes
+            if Path(target).suffix.lower() in MIDI_SUFFIXES or holds_takes:
                 paths.insert(0, Path(target))
                 target = _STDOUT
             outputs[name] = _STDOUT if target == "/dev/stdout" else target
-    if len(set(outputs.values())) < len(outputs):
+    if len({Path(target).resolve() for target in outputs.values()}) < len(outputs):
         raise MilesError(f"give each of --{' and --'.join(outputs)} a file of its own")
     if not paths and not takes_folder().is_dir():
         raise MilesError(f"there are no takes in {takes_folder()} yet; play one, or name a file")
@@ -137,16 +135,3 @@ def _writer(name: str, takes: Sequence[MeasuredTake]) -> Callable[[], bytes]:
         return writers[name](takes).encode()
 
     return content
-
-
-def _check_replaceable(name: str, target: str) -> None:
-    """Only an empty file or an earlier report is written over: never a chart, a take or notes of the user's."""
-    path = Path(target)
-    if target == _STDOUT or not path.exists():
-        return
-    if not path.is_file():
-        raise MilesError(f"--{name} needs the name of a file, and {target} is not one")
-    with path.open("rb") as file:
-        start = file.read(4000)
-    if start and _FORMATS[name][1] not in start:
-        raise MilesError(f"{target} exists and is not a report of 'miles analyze'; choose another name")

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from miles_bridge.analysis.evaluation import VIEWS, evaluation_csv, evaluation_html, evaluation_json, evaluation_text
+from miles_bridge.analysis.tables import csv_file
 from miles_bridge.app.evaluate import Plan, evaluate
 from miles_bridge.app.evaluate_calls import read_phrase
 from miles_bridge.app.evaluate_pool import pool_of
@@ -94,7 +95,7 @@ def run(args: argparse.Namespace) -> None:
         found, files = evaluate(plan, solos, pool)
     results = evaluation_json(found)
     files |= {f"{folder}results.json": results.encode(), report.name: evaluation_html(found).encode()}
-    files |= {f"{folder}comparison.csv": evaluation_csv(found).encode()} if found.table else {}
+    files |= {f"{folder}comparison.csv": csv_file(evaluation_csv(found))} if found.table else {}
     for name, content in files.items():
         write_whole(report.parent / name, content)
     text = results if args.json else evaluation_text(found)

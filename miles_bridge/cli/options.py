@@ -27,7 +27,7 @@ def _adder(parser: argparse.ArgumentParser, title: str) -> Callable[..., None]:
     return add
 
 
-def _trade(text: str) -> int:
+def trade_bars(text: str) -> int:
     if text.lower() == "chorus":
         return 0
     if not text.isdecimal() or int(text) < 1:
@@ -71,7 +71,7 @@ def add_music_arguments(parser: argparse.ArgumentParser) -> None:
     add("--solo", "solo", "the reference solo of the thesis's partners", metavar="NAME")
     add("--artist", "artist", "whose solos those partners learn from", metavar="NAME")
     add = _adder(parser, "form")
-    add("--trade", "trade_bars", "bars in a turn, or 'chorus' (default: 4)", metavar="BARS", type=_trade)
+    add("--trade", "trade_bars", "bars in a turn, or 'chorus' (default: 4)", metavar="BARS", type=trade_bars)
     add("--first", "first", "who has the first turn (default: player)", choices=("player", "miles"))
     add("--head", "head_choruses", "choruses left to you and the band before the trading", metavar="N", type=int)
     add("--choruses", "choruses", "end after this many choruses, head included", metavar="N", type=int)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
+from miles_bridge.analysis.saving import check_replaceable
+from miles_bridge.analysis.tables import printable
 from miles_bridge.app.folders import corpus_folder, takes_folder
 from miles_bridge.app.reference import find_reference
 from miles_bridge.app.study_guide import SittingGuide
@@ -24,10 +27,11 @@ from miles_bridge.study.creation import EXPERIMENTS, create_study
 from miles_bridge.study.exports import export
 from miles_bridge.study.folder import Study
 from miles_bridge.study.page import write_page
-from miles_bridge.study.plan import Sitting
 from miles_bridge.study.results import Results, practice_results, study_results
 from miles_bridge.study.spreadsheets import ORDERINGS, RATINGS, read_results, result_tables
 from miles_bridge.study.withdrawal import withdraw
+
+_Item = TypeVar("_Item")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -96,7 +100,7 @@ def _plan(args: argparse.Namespace) -> None:
     study = _playable(args.path)
     title_of = titles_of(study)
     for sitting in (sitting for name in study.participants for sitting in study.sittings(name)):
-        takes = (f"{title_of(slot)} with {slot.partner}" for slot in sitting.slots)
+        takes = (printable(f"{title_of(slot)} with {slot.partner}") for slot in sitting.slots)
         print(f"{sitting.participant}  sitting {sitting.number}  {'; '.join(takes)}")
 
 
@@ -134,7 +138,7 @@ def _run(args: argparse.Namespace) -> int:
 def _progress(study: Study, participant: str) -> str:
     if not study.has_consented(participant):
         return "has not consented yet"
-    sitting: Sitting | None = study.next_sitting(participant)
+    sitting = study.next_sitting(participant)
     if sitting is None:
         return "finished"
     done = sum(study.played(slot) is not None for slot in sitting.slots)
@@ -157,31 +161,38 @@ def _status(args: argparse.Namespace) -> None:
         print(f"{name}  withdrew")
 
 
-def _page(args: argparse.Namespace) -> None:
+def _each(items: Iterable[_Item], work: Callable[[_Item], object]) -> int:
+    """Print each result, and return the exit status. One that fails does not hold up the rest."""
+    status = 0
+    for item in items:
+        try:
+            print(work(item))
+        except (MilesError, OSError) as error:
+            reason = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
+            print(f"miles: {printable(reason)}", file=sys.stderr)
+            status = 1
+    return status
+
+
+def _page(args: argparse.Namespace) -> int:
     study = Study(args.path)
     raters = [study.person(name, study.raters, "rater") for name in args.raters] or study.raters
     if not raters:
         raise MilesError(
             f"this study has no raters yet: {CONFIG_NAME} sets `experts`, and `peers` once they have played"
         )
-    for rater in raters:
-        print(write_page(study, rater, args.only))
+    return _each(raters, lambda rater: write_page(study, rater, args.only))
 
 
 def _import(args: argparse.Namespace) -> int:
-    """One bad file does not hold up the rest."""
-    study, status = Study(args.path), 0
-    for path in args.files:
-        try:
-            got = import_answers(study, path)
-        except (MilesError, OSError) as error:
-            reason = f"{path}: {error.strerror}" if isinstance(error, OSError) else error
-            print(f"miles: {reason}", file=sys.stderr)
-            status = 1
-        else:
-            dropped = f"; left out, as their takes are no longer in the study: {got.dropped}" if got.dropped else ""
-            print(f"{got.rater}  takes rated: {got.ratings}, pairs judged: {got.judgements}{dropped}")
-    return status
+    study = Study(args.path)
+
+    def imported(path: Path) -> str:
+        got = import_answers(study, path)
+        dropped = f"; left out, as their takes are no longer in the study: {got.dropped}" if got.dropped else ""
+        return f"{got.rater}  takes rated: {got.ratings}, pairs judged: {got.judgements}{dropped}"
+
+    return _each(args.files, imported)
 
 
 def _withdraw(args: argparse.Namespace) -> None:
@@ -198,7 +209,7 @@ def _withdraw(args: argparse.Namespace) -> None:
     for path in deleted:
         print(f"Deleted {path}")
     for path in left:
-        print(f"Delete this yourself, as it was edited or moved since MILES wrote it: {path}")
+        print(f"Delete this yourself if you still have it, as it was edited or moved since MILES wrote it: {path}")
     print("MILES cannot reach pages that you sent out, answer files that you received, or backups.")
 
 
@@ -214,15 +225,17 @@ def _results(path: Path) -> tuple[Results, Study | None]:
 
 
 def _report(args: argparse.Namespace) -> None:
-    if args.html and args.html.suffix.lower() not in (".html", ".htm"):
-        raise MilesError(f"--html takes a file name that ends in .html, not {args.html}")
+    if args.html:
+        if args.html.suffix.lower() not in (".html", ".htm"):
+            raise MilesError(f"--html takes a file name that ends in .html, not {args.html}")
+        check_replaceable(args.html, "miles study report", b": results</title>")
     path = args.path or takes_folder()
     results, study = _results(path) if args.path or path.exists() else (Results(), None)
     if not results.ratings and not results.orderings:
         raise MilesError(
             f"{path} holds no ratings yet" + ("" if study else f": no {CONFIG_NAME}, rows of {RATINGS} or rated takes")
         )
-    files = {args.csv / name: text for name, text in result_tables(results).items()} if args.csv else {}
+    files = {args.csv / name: data for name, data in result_tables(results).items()} if args.csv else {}
     if taken := [file for file in files if file.exists()]:
         raise MilesError(f"{taken[0]} already exists: give --csv a new folder")
 
@@ -232,9 +245,9 @@ def _report(args: argparse.Namespace) -> None:
 
     summaries = summarise(results)
     if args.html:
-        files[args.html] = report_html(summaries)
-    for file, text in files.items():
-        export(study, file, text, results.people)
+        files[args.html] = report_html(summaries).encode()
+    for file, data in files.items():
+        export(study, file, data, results.people)
     if args.json:
         sys.stdout.buffer.write(msgspec.json.encode({"studies": summaries}) + b"\n")
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,6 +24,11 @@ CONDITIONS = (
 
 _USUAL = Settings(choruses=2)
 _MAX_CONFIG_BYTES = 200_000
+_SLIPS = {
+    "“”„‘’": 'put text between straight quotes ("), not curly ones',
+    "\u00a0": "that line has a no-break space; type its spaces again",
+    "\\": "write a path with / in place of \\",
+}
 _People = Annotated[int, Meta(ge=0, le=999)]
 Tune = str | dict[str, Any]
 """A sheet, or a table of conditions with the sheet as `tune`."""
@@ -88,14 +94,25 @@ def _check(config: Config) -> None:
         raise MilesError("a tune is listed twice")
 
 
+def _table(text: str) -> dict[str, Any]:
+    """The parser's own message gives only a place, where these slips look right."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        advice = next((f": {advice}" for signs, advice in _SLIPS.items() if set(signs) & set(line)), "")
+        raise MilesError(f"{error}{advice}") from None
+
+
 def read_config(path: Path) -> Config:
     try:
-        table = tomllib.loads(read_limited(path, _MAX_CONFIG_BYTES).decode("utf-8-sig"))
+        table = _table(read_limited(path, _MAX_CONFIG_BYTES).decode("utf-8-sig"))
         check_version(table.get("format_version"), "it")
         config = msgspec.convert(table, Config)
         _check(config)
     except UnicodeDecodeError:
         raise MilesError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError, MilesError) as error:
+    except (msgspec.ValidationError, RecursionError, MilesError) as error:
         raise MilesError(f"{path}: {plain_reason(error)}") from None
     return config

@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
-from statistics import correlation, fmean, linear_regression, stdev
+from statistics import correlation, linear_regression
 
 from msgspec import Struct
 from scipy import special  # scipy.stats would add two seconds to every report.
 
+from miles_bridge.analysis.features import mean
+from miles_bridge.analysis.intervals import Interval, sample_deviation, t_interval
 from miles_bridge.study.questions import SCALE
 
-Interval = tuple[float, float]
 _Z = float(special.ndtri(0.975))
 
 
@@ -47,18 +48,13 @@ class Agreement(Struct, frozen=True):
     """(x, y, how often)."""
 
 
-def mean_of(values: Sequence[float], limits: Interval = (-math.inf, math.inf)) -> Mean:
-    """With Student's t interval, cut to the `limits` of the scale."""
-    if len(values) < 2:
-        return Mean(len(values), float(values[0]) if values else None, None, None)
-    mean, sd = fmean(values), stdev(values)
-    margin = float(special.stdtrit(len(values) - 1, 0.975)) * sd / math.sqrt(len(values))
-    return Mean(len(values), mean, sd, (max(mean - margin, limits[0]), min(mean + margin, limits[1])))
+def mean_of(values: Sequence[float], limits: Interval) -> Mean:
+    return Mean(len(values), mean(values), sample_deviation(values), t_interval(values, limits))
 
 
 def likert_of(scores: Sequence[int]) -> Likert:
-    mean = mean_of(scores, (float(SCALE[0]), float(SCALE[-1])))
-    return Likert(mean.n, mean.mean, mean.sd, mean.ci95, tuple(map(scores.count, SCALE)))
+    found = mean_of(scores, (float(SCALE[0]), float(SCALE[-1])))
+    return Likert(found.n, found.mean, found.sd, found.ci95, tuple(map(scores.count, SCALE)))
 
 
 def accuracy_of(verdicts: Sequence[bool]) -> Accuracy:

@@ -32,9 +32,9 @@ def _store(study: Study, files: dict[str, Export]) -> None:
     write_record(study.root / "exports.json", Exports(files=files))
 
 
-def export(study: Study | None, path: Path, text: str, people: Iterable[str]) -> None:
+def export(study: Study | None, path: Path, data: bytes, people: Iterable[str]) -> None:
     """Write a file that holds data of `people`."""
-    data, path = text.encode(), path.resolve()
+    path = path.resolve()
     if study:
         name = path.relative_to(study.root).as_posix() if path.is_relative_to(study.root) else str(path)
         _store(study, _listed(study) | {name: Export(hashlib.sha256(data).hexdigest(), frozenset(people))})
@@ -42,7 +42,7 @@ def export(study: Study | None, path: Path, text: str, people: Iterable[str]) ->
 
 
 def delete_exports(study: Study, person: str) -> tuple[list[Path], list[Path]]:
-    """The files deleted, and those left because they lie outside the study and were edited or moved since."""
+    """The files deleted, and those that were moved since, or lie outside the study and were edited."""
     files, deleted, left = _listed(study), [], []
     for name in [name for name, entry in files.items() if person in entry.people]:
         path, entry = (study.root / name).resolve(), files.pop(name)
@@ -50,7 +50,7 @@ def delete_exports(study: Study, person: str) -> tuple[list[Path], list[Path]]:
         if path.is_file() and (inside or hashlib.sha256(path.read_bytes()).hexdigest() == entry.sha256):
             path.unlink()
             deleted.append(path)
-        elif not inside:
+        else:
             left.append(path)
     _store(study, files)
     return deleted, left

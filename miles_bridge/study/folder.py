@@ -120,6 +120,7 @@ class Study:
         return next((one for one in self.sittings(participant) if not self.thoughts_path(one).exists()), None)
 
     def _takes(self, slot: Slot) -> list[Path]:
+        """Oldest first: a take's name begins with the time at which it started."""
         return sorted(self.slot_folder(slot).glob("[!.]*.mid"))
 
     def played(self, slot: Slot) -> Played | None:
@@ -129,8 +130,8 @@ class Study:
         return None
 
     def unrated(self, slot: Slot) -> Path | None:
-        """A take that was saved, but neither rated nor set aside."""
-        return next((path for path in reversed(self._takes(slot)) if not ratings_path(path).exists()), None)
+        """The latest take, if it was neither rated nor set aside. Nobody could still rate an earlier one."""
+        return next((path for path in self._takes(slot)[-1:] if not ratings_path(path).exists()), None)
 
     def all_played(self) -> list[Played]:
         if self.config.book is not None:

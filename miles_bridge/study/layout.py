@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from miles_bridge.analysis.intervals import Interval
 from miles_bridge.analysis.pages import figure
-from miles_bridge.study.estimates import Accuracy, Interval, Likert, Mean
+from miles_bridge.study.estimates import Accuracy, Likert, Mean
 from miles_bridge.study.questions import QUESTIONS
 from miles_bridge.study.summary import ByRole, Playing, Summary
 
 METHOD = (
-    "Scores run from 1 (strongly disagree) to 5 (strongly agree). Brackets hold 95% confidence intervals. Those of "
-    "mean scores treat ratings as independent; to compare partners, read the differences, where each pupil counts once."
+    "Scores run from 1 (strongly disagree) to 5 (strongly agree). Brackets hold 95% confidence intervals; values that "
+    "are all equal give none. Those of mean scores treat ratings as independent; to compare partners, read the "
+    "differences, where each pupil counts once."
 )
 _LABELS = tuple(question.label for question in QUESTIONS)
 
@@ -113,7 +115,7 @@ def tables_of(summary: Summary) -> list[Table]:
             ("Partner", "Minus"),
             ("Pupils", *_LABELS),
             [((one.partner, one.versus), _means(list(one.scores.values()))) for one in summary.partner_differences],
-            "Self-ratings, paired by pupil. Where an interval includes 0, the data do not separate the two.",
+            "Self-ratings, paired by pupil. Only an interval that leaves out 0 separates the two.",
         ),
         _ratings("tune", "By tune", "Tune", summary.by_tune),
         _ratings("sitting", "By sitting", "Sitting", summary.by_sitting),

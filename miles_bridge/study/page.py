@@ -53,5 +53,6 @@ def write_page(study: Study, rater: str, only: Section | None = None) -> Path:
         ],
     )
     path = study.root / "pages" / f"{rater}.html"
-    export(study, path, text, {rater, *(take.slot.participant for take in blinding.takes.values() if take.slot)})
+    heard = {take.slot.participant for take in blinding.takes.values() if take.slot}
+    export(study, path, text.encode(), {rater, *heard})
     return path

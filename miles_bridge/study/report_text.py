@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import textwrap
 
+from miles_bridge.analysis.tables import printable
 from miles_bridge.study.layout import METHOD, Table, extent, heading, tables_of
 from miles_bridge.study.summary import Summary
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _lines(table: Table) -> list[str]:
     rows = [[*table.names, *table.columns]]
     rows += [
-        [*map(_printable, names), *(f"{c.text} {c.interval}".strip() for c in cells)] for names, cells in table.rows
+        [*map(printable, names), *(f"{c.text} {c.interval}".strip() for c in cells)] for names, cells in table.rows
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     aligned = ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
@@ -29,7 +26,7 @@ def _lines(table: Table) -> list[str]:
 def report_text(summaries: list[Summary]) -> str:
     lines = textwrap.wrap(METHOD, 110)
     for summary in summaries:
-        title = _printable(heading(summary))
+        title = printable(heading(summary))
         lines += ["", title, "=" * len(title), extent(summary)]
         lines += [line for table in tables_of(summary) for line in _lines(table)]
         if said := len(summary.comments) + len(summary.thoughts):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from miles_bridge.analysis.turns import MeasuredTake, measured
 from miles_bridge.formats.take import read_take
 from miles_bridge.music.take import Take
 from miles_bridge.study.answers import stored_answers
@@ -62,7 +63,7 @@ class Results:
     ratings: list[Rating] = field(default_factory=list)
     orderings: list[Ordering] = field(default_factory=list)
     thoughts: list[Remark] = field(default_factory=list)
-    takes: dict[Trial, Take] = field(default_factory=dict)
+    takes: dict[Trial, MeasuredTake] = field(default_factory=dict)
 
     @property
     def people(self) -> set[str]:
@@ -89,7 +90,7 @@ def study_results(study: Study) -> Results:
     results, trials, pairs = Results(), _trials(study, takes), repeated_pairs(study, all_played)
     for played, take in takes:
         trial = trials[played.name]
-        results.takes[trial] = take
+        results.takes[trial] = measured(trial.take, take)
         if played.rating and played.rating.scores:
             results.ratings.append(Rating(trial, "self", trial.pupil, played.rating.scores, played.rating.comment))
     for rater in study.experts + study.participants:
@@ -115,18 +116,16 @@ def study_results(study: Study) -> Results:
 def practice_results(folder: Path) -> Results:
     """The ratings beside a folder's takes. Each day with ratings is a sitting."""
     rated = [
-        (path, rating)
+        (path, read_record(record, SelfRating))
         for record in sorted(folder.glob(f"[!.]*{RATINGS_SUFFIX}"))
         if (path := record.with_name(record.name.removesuffix(RATINGS_SUFFIX) + ".mid")).exists()
-        and (rating := read_record(record, SelfRating))
     ]
     days = sorted({rating.saved.date() for _, rating in rated})
     results = Results()
     for path, rating in rated:
         if rating.scores:
-            take = read_take(path)
-            partners = ", ".join(dict.fromkeys(turn.partner for turn in take.turns if turn.partner)) or take.partner
-            trial = Trial("Practice", path.stem, "you", days.index(rating.saved.date()) + 1, take.chart.title, partners)
-            results.takes[trial] = take
+            one, sitting = measured(path.stem, read_take(path)), days.index(rating.saved.date()) + 1
+            trial = Trial("Practice", one.name, "you", sitting, one.take.chart.title, one.partners)
+            results.takes[trial] = one
             results.ratings.append(Rating(trial, "self", "you", rating.scores, rating.comment))
     return results

@@ -11,7 +11,7 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import cast, get_args
 
-from miles_bridge.analysis.tables import csv_text
+from miles_bridge.analysis.tables import csv_file, csv_text
 from miles_bridge.errors import MilesError
 from miles_bridge.study.questions import QUESTIONS, SCALE
 from miles_bridge.study.records import MAX_RECORD_BYTES, Scores, read_limited
@@ -94,10 +94,25 @@ def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[_Row]:
         raise MilesError(f"{path} is not readable CSV: {error}") from None
 
 
+def _table(path: Path, needed: tuple[str, ...]) -> list[_Row]:
+    """The rows, unless a gap or a capital would split one study, pupil, tune or partner in two."""
+    rows = list(_rows(path, needed))
+    unnamed = [row for row in rows if row["study"].casefold() in _UNANSWERED]
+    if 0 < len(unnamed) < len(rows):
+        raise unnamed[0].refusal("study", "the name of a study, as in the other rows")
+    for column in ("study", "pupil", "tune", "partner"):
+        spellings: dict[str, str] = {}
+        for row in rows:
+            name = row[column]
+            if (earlier := spellings.setdefault(name.casefold(), name)) != name:
+                raise row.refusal(column, f"{earlier[:40]!r} as before, or differ in more than capitals")
+    return rows
+
+
 def _ratings(path: Path) -> list[Rating]:
     ratings: dict[tuple[Trial, str, str], Rating] = {}
     trials: dict[tuple[str, str], Trial] = {}
-    for row in _rows(path, ("take", "partner", "role", "rater", *_SCORE_COLUMNS)):
+    for row in _table(path, ("take", "partner", "role", "rater", *_SCORE_COLUMNS)):
         trial, role = row.trial(), cast("Role", row.choice("role", get_args(Role)))
         if trials.setdefault((trial.study, trial.take), trial) != trial:
             raise MilesError(f"{row.where}: take {trial.take!r} had another pupil, sitting, tune or partner before")
@@ -115,7 +130,7 @@ def _orderings(path: Path, rated: set[Trial]) -> list[Ordering]:
     for trial in rated:
         by_name.setdefault(trial.take, []).append(trial)
     pairs: dict[tuple[str, ...], list[tuple[Trial, _Row]]] = {}
-    for row in _rows(path, ("take", "pupil", "sitting", "partner", "expert", "judged")):
+    for row in _table(path, ("take", "pupil", "sitting", "partner", "expert", "judged")):
         if row.whole("sitting", 0, 9999) is None:
             raise row.refusal("sitting", "filled in")
         trial = row.trial()
@@ -123,7 +138,10 @@ def _orderings(path: Path, rated: set[Trial]) -> list[Ordering]:
         if len(known) > 1:
             raise MilesError(f"{row.where}: several studies have a take {trial.take!r}, so add a column 'study'")
         trial = known[0] if known else trial
-        pairs.setdefault((trial.pupil, trial.partner, row["expert"]), []).append((trial, row))
+        judged = pairs.setdefault((trial.pupil, trial.partner, row["expert"]), [])
+        if any(trial == other for other, _ in judged):
+            raise MilesError(f"{row.where}: expert {row['expert']!r} has already judged take {trial.take!r}")
+        judged.append((trial, row))
     return [ordering for rows in pairs.values() for ordering in _judgements(rows)]
 
 
@@ -156,8 +174,8 @@ def read_results(folder: Path) -> Results:
     return Results(ratings, _orderings(folder / ORDERINGS, rated) if (folder / ORDERINGS).exists() else [])
 
 
-def result_tables(results: Results) -> dict[str, str]:
-    """The text of each CSV file, by name. Excel needs the byte order mark to read anything but ASCII."""
+def result_tables(results: Results) -> dict[str, bytes]:
+    """Each CSV file, by name."""
     tables = {
         RATINGS: csv_text(
             (*_TRIAL_COLUMNS, "role", "rater", *_SCORE_COLUMNS, "comment"),
@@ -173,4 +191,4 @@ def result_tables(results: Results) -> dict[str, str]:
         ),
         THOUGHTS: csv_text(("study", "pupil", "sitting", "thoughts"), map(astuple, results.thoughts)),
     }
-    return {name: text if text.isascii() else f"\ufeff{text}" for name, text in tables.items()}
+    return {name: csv_file(text) for name, text in tables.items()}

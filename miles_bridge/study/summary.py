@@ -9,7 +9,7 @@ from typing import TypeVar, get_args
 
 from msgspec import Struct
 
-from miles_bridge.analysis.turns import SIDES, MeasuredTake, measured
+from miles_bridge.analysis.turns import SIDES, MeasuredTake
 from miles_bridge.music.take import Side
 from miles_bridge.study.estimates import (
     Accuracy,
@@ -189,7 +189,6 @@ def _playing(takes: dict[Trial, MeasuredTake]) -> Playing:
 def _summary(study: str, results: Results) -> Summary:
     ratings = [rating for rating in results.ratings if rating.trial.study == study]
     orderings = [ordering for ordering in results.orderings if ordering.trials[0].study == study]
-    takes = {trial: measured(trial.take, take) for trial, take in results.takes.items()}
     trials = {rating.trial for rating in ratings} | {ordering.trials[0] for ordering in orderings}
     own = [rating for rating in ratings if rating.role == "self"]
     others = [rating for rating in ratings if rating.role != "self"]
@@ -210,7 +209,7 @@ def _summary(study: str, results: Results) -> Summary:
         },
         agreement={role: _agreement(own, group) for role, group in _grouped(others, lambda r: r.role).items() if both},
         ordering=_orderings(orderings) if orderings else None,
-        playing=_playing(takes) if takes else None,
+        playing=_playing(results.takes) if results.takes else None,
         comments=[
             Comment(r.trial.take, r.trial.partner, r.trial.tune, r.role, r.rater, r.comment)
             for r in ratings

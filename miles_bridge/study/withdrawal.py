@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from miles_bridge.formats.files import write_whole
+from miles_bridge.study.answers import stored_answers
 from miles_bridge.study.exports import delete_exports
 from miles_bridge.study.folder import Study
-from miles_bridge.study.records import Answers, read_record, write_record
+from miles_bridge.study.records import write_record
 
 
 def withdraw(study: Study, person: str) -> tuple[list[Path], list[Path]]:
@@ -26,9 +27,8 @@ def withdraw(study: Study, person: str) -> tuple[list[Path], list[Path]]:
         study.answers_path(person).unlink(missing_ok=True)
         exports = delete_exports(study, person)
         theirs = f"{person}/"
-        for path in study.answers_path(person).parent.glob("[!.]*.json"):
-            answers = read_record(path, Answers)
+        for answers in filter(None, (stored_answers(study, name) for name in study.experts + study.participants)):
             ratings = {take: opinion for take, opinion in answers.ratings.items() if not take.startswith(theirs)}
             later = {pair: take for pair, take in answers.later.items() if not take.startswith(theirs)}
-            write_record(path, replace(answers, ratings=ratings, later=later))
+            write_record(study.answers_path(answers.rater), replace(answers, ratings=ratings, later=later))
         return exports

@@ -7,6 +7,8 @@ import pytest
 from pytest import approx
 
 from miles_bridge.cli.main import main
+from miles_bridge.engine.feed import Began, Ended, Played, Turns
+from miles_bridge.engine.recording import Recording
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
 from miles_bridge.formats.take import take_bytes
 from miles_bridge.music.keys import key_events
@@ -126,9 +128,10 @@ def test_a_keyboard_track_alone_is_enough(analyze, tmp_path):
         ("daw.mid --sheet blues --player Organ --miles Sax", "no track 'Organ'"),
         ("daw.mid --sheet blues --player Sax --miles Keys", "100% of MILES's notes"),
         ("daw.mid --sheet blues --player 1 --miles 2 --form-start 99", "no notes from bar 99"),
-        ("daw.mid --sheet blues --trade -1", "--trade cannot be -1"),
+        ("daw.mid --sheet blues --trade 999", "--trade cannot be 999"),
         ("take.mid --trade 2", "needs --sheet"),
         ("take.mid --json --csv", "a file of its own"),
+        ("take.mid --json out --csv ./out", "a file of its own"),
         ("missing.mid", "missing.mid"),
     ],
 )
@@ -152,3 +155,23 @@ def test_the_thesiss_pupils_turn_round_on_two_notes_in_five(analyze, data):
         ratios += [turn["extrema_ratio"] for turn in turns if turn["note_count"] >= 3]
     assert len(ratios) > 250
     assert sum(ratios) / len(ratios) == approx(0.40, abs=0.03)
+
+
+def test_all_takes_go_to_a_folder_of_scores_that_is_already_there(analyze, tmp_path, home):
+    (home / "takes").mkdir()
+    (tmp_path / "take.mid").rename(home / "takes" / "mine.mid")
+    (tmp_path / "scores").mkdir()
+    analyze("--musicxml", "scores")
+    assert (tmp_path / "scores" / "mine.musicxml").is_file()
+
+
+@pytest.mark.parametrize(("stop_beats", "cut", "mean_notes"), [(34, True, 4), (47.5, False, 2)])
+def test_a_turn_in_which_the_take_was_stopped_is_in_no_mean(analyze, tmp_path, stop_beats, cut, mean_notes):
+    whole = take_of(CALL, turns=3)
+    recording = Recording(Began(whole.chart, "sideman", 1, "", 120))
+    for event in (Turns(whole.turns), *(Played(*event) for event in whole.player_events), Ended(stop_beats)):
+        recording.apply(event)
+    (tmp_path / "stopped.mid").write_bytes(take_bytes(recording.take()))
+    found = json.loads(analyze("stopped.mid", "--json"))
+    assert [turn["cut"] for turn in found["turns"]] == [False, False, cut]
+    assert found["takes"][0]["means"]["player"]["note_count"] == mean_notes

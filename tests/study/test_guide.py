@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from miles_bridge.app.study_guide import RatingGuide
 from miles_bridge.engine.feed import Notice
 from miles_bridge.engine.panel import Blind
 from miles_bridge.engine.settings import Settings
+from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.study.records import Consent, read_record
 from tests.study.studies import CONFIG, Session, command, new_study, play_all, report, sit_down
 
@@ -75,7 +78,7 @@ def test_a_sitting_resumes_at_the_rating_the_take_or_the_thoughts_that_were_due(
 def test_takes_that_are_played_again_are_kept_but_not_counted(study):
     session = warmed_up(study)
     short = session.play(bars=4)
-    assert session.form.text == "It has 4 of its 8 bars."
+    assert session.form.text == "It did not reach the end of its 8 bars."
     session.reply()
     spoilt = session.play()
     session.reply(accepted=False)
@@ -84,6 +87,21 @@ def test_takes_that_are_played_again_are_kept_but_not_counted(study):
     session.reply(accepted=False)
     session.reply(ratings=(5, 5, 5, 5))
     assert short.exists() and spoilt.exists() and [played.path for played in study.all_played()] == [kept]
+
+
+def test_a_take_that_stopped_in_its_last_turn_is_not_taken_for_whole(study):
+    path = warmed_up(study).play()
+    take = read_take(path)
+    path.write_bytes(take_bytes(replace(take, turns=(take.turns[0], replace(take.turns[1], cut=True)))))
+    assert sit_down(study, "P1").form.title == "That take stopped early"
+
+
+def test_a_take_recovered_from_a_crash_is_not_rated_in_place_of_a_later_one(study):
+    session = warmed_up(study)
+    latest = session.play()
+    latest.with_name("older.mid").write_bytes(latest.read_bytes())
+    session.reply(accepted=False)
+    assert session.form is None and session.caption.endswith("take 1 of 2")
 
 
 @pytest.mark.parametrize("ratings", [(), (1, 2, 3), (0, 1, 2, 3)])

@@ -1,5 +1,6 @@
 import csv
 import re
+import shutil
 
 import pytest
 
@@ -83,6 +84,13 @@ def test_peers_hear_only_the_others(study, capsys):
     takes = Blinding(study, "P1").takes
     assert [takes[code].slot.participant for code in re.findall(r'data-take="(\w+)"', text)] == ["P2"] * 4
     assert 'data-pair="' not in text
+
+
+def test_a_peer_with_nothing_to_hear_does_not_hold_up_the_others_pages(study, capsys):
+    for sitting in study.folder_of("P2").glob("sitting-*"):
+        shutil.rmtree(sitting)
+    assert "no rated takes for P1" in command(capsys, "page", study.root, status=1)
+    assert sorted(path.stem for path in (study.root / "pages").iterdir()) == ["E1", "P2"]
 
 
 def test_importing_twice_counts_once_and_the_later_file_wins(study, tmp_path, capsys):

@@ -69,6 +69,9 @@ def test_charts_hold_every_tune_and_no_partner(tmp_path, capsys):
     [
         ("seed = 7", "sede = 7", "unknown field `sede`"),
         ("seed = 7", "seed = ", "line 3"),
+        ('"blues"', "“blues”", "straight quotes"),
+        ("seed = 7", "seed =\u00a07", "no-break space"),
+        ('"blues"', r'"C:\Users\blues.txt"', "path with /"),
         ("seed = 7", "format_version = 2", "newer MILES"),
         ("participants = 2", "participants = 100000", "<= 999"),
         ('"markov-v1"', '"markov-v9"', "no partner 'markov-v9'"),

@@ -2,6 +2,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from statistics import stdev
 
 import pytest
 from hypothesis import given
@@ -54,6 +55,7 @@ def test_estimates_match_values_worked_out_by_hand():
     # Mean 3, s = 0.8165 and t(3) = 3.182, so the margin is 1.299.
     assert likert_of([2, 3, 3, 4]).ci95 == approx((1.701, 4.299), abs=1e-3)
     assert (likert_of([4]).mean, likert_of([4]).ci95, likert_of([]).mean) == (4, None, None)
+    assert (likert_of([4, 4]).sd, likert_of([4, 4]).ci95) == (0, None)
     eight_of_ten = accuracy_of([True] * 8 + [False] * 2)
     assert eight_of_ten.ci95 == approx((0.490, 0.943), abs=1e-3) and eight_of_ten.p_value == approx(112 / 1024)
     fit = agreement_of([(1, 1), (2, 3), (3, 2), (4, 4)])
@@ -64,7 +66,11 @@ def test_estimates_match_values_worked_out_by_hand():
 @given(st.lists(st.integers(1, 5), min_size=2))
 def test_an_interval_holds_its_mean_and_stays_on_the_scale(scores):
     found = likert_of(scores)
-    assert 1 <= found.ci95[0] <= found.mean <= found.ci95[1] <= 5 and sum(found.counts) == found.n
+    assert sum(found.counts) == found.n and found.sd == approx(stdev(scores))
+    if len(set(scores)) == 1:
+        assert found.ci95 is None
+    else:
+        assert 1 <= found.ci95[0] < found.mean < found.ci95[1] <= 5
 
 
 def test_like_is_compared_with_like(tmp_path, capsys):
@@ -105,6 +111,8 @@ def test_tables_as_spreadsheets_save_them_give_the_same_report(tmp_path, capsys,
         ("x,expert", "y,expert", "another pupil, sitting, tune or partner"),
         ("c,0,1,Waltz", "c,0,1,Waltz, fast", "more cells"),
         ("b,0,4,x,0,last", "b,0,4,x,0,first", "both takes"),
+        ("e,1,1,Waltz,y", "e,1,1,Waltz,Y", "line 7: partner is 'Y', but must be 'y'"),
+        ("x,1,", "x,0,", "already judged"),
         ("b,0,4,x,0,last\n", "", "no row from another sitting"),
     ],
 )
@@ -156,3 +164,18 @@ def test_turns_in_which_a_fallback_played_are_reported(tmp_path, capsys):
 def test_one_tune_at_two_tempos_is_reported_as_two(tmp_path, capsys):
     play_all(new_study(tmp_path, CONFIG.replace('"tune.txt"', '"tune.txt", { tune = "tune.txt", tempo_bpm = 200 }')))
     assert list(report(capsys, tmp_path)[0]["by_tune"]) == ["Tune (1)", "Tune (2)"]
+
+
+def test_only_an_earlier_report_is_written_over(tmp_path, capsys):
+    for _ in range(2):
+        command(capsys, "report", tables(tmp_path), "--html", tmp_path / "report.html")
+    (mine := tmp_path / "notes.html").write_text("my own work")
+    assert "choose another name" in command(capsys, "report", tmp_path, "--html", mine, status=1)
+    assert mine.read_text() == "my own work"
+
+
+@pytest.mark.parametrize("gap", ["", "NA"])
+def test_a_row_without_its_study_is_not_made_a_study_of_its_own(tmp_path, capsys, gap):
+    names = ["study", "one", "one", gap, "one", "one", "one"]
+    tables(tmp_path, "".join(map("{},{}".format, names, RATINGS.splitlines(keepends=True))))
+    assert "line 4: study is" in command(capsys, "report", tmp_path, status=1)

@@ -47,3 +47,16 @@ def test_nothing_is_deleted_unasked_for_a_stranger_or_during_a_sitting(study, ca
     with study.holding("P1"):
         assert "is running" in command(capsys, "withdraw", study.root, "P1", "--yes", status=1)
     assert report(capsys, study.root)[0]["ratings"] == {"self": 8, "expert": 8, "peer": 8}
+
+
+def test_a_report_moved_out_of_the_study_is_named(study, tmp_path, capsys):
+    command(capsys, "report", study.root, "--html", study.root / "report.html")
+    (study.root / "report.html").rename(tmp_path / "desktop.html")
+    printed = command(capsys, "withdraw", study.root, "P1", "--yes")
+    assert any("Delete this yourself" in line and "report.html" in line for line in printed.splitlines())
+
+
+def test_a_file_of_the_researchers_among_the_answers_does_not_stop_a_withdrawal(study, capsys):
+    (study.root / "answers" / "A note.json").write_text("[]")
+    command(capsys, "withdraw", study.root, "P1", "--yes")
+    assert "P1" not in study.answers_path("E1").read_text()

@@ -121,8 +121,7 @@ const Picture = (() => {
     const lowest = Math.max(pitches.reduce((a, b) => Math.min(a, b), 61) - 1, 0);
     const highest = pitches.reduce((a, b) => Math.max(a, b), 76) + 1;
     const rows = rowsOf(data), beats = rows.reduce((most, row) => Math.max(most, row.end - row.start), 0);
-    const drawn = roll ? rows.map((row) => drawRow(roll, data, row, beats, lowest, highest)) : [];
-    const tell = (name) => figure.dispatchEvent(new CustomEvent(name, { bubbles: true }));
+    const drawn = rows.map((row) => drawRow(roll, data, row, beats, lowest, highest));
     const show = (beat) => drawn.forEach((row) => row.show(beat));
     const press = (down) => {
       button.setAttribute("aria-pressed", down);
@@ -138,11 +137,9 @@ const Picture = (() => {
       gains = Sound.play(notes, from, time.seconds(data.barlines.at(-1)) + 1, {
         onTime: (seconds) => show(time.beat(seconds)),
         onStop: () => (press(false), show(-1)),
-        onEnd: () => tell("picture-end"),
       });
       mix();
       press(true);
-      tell("picture-play");
     };
     figure.addEventListener("change", mix);
     button.addEventListener("click", () => (button.getAttribute("aria-pressed") === "true" ? Sound.stop() : play(0)));
@@ -159,5 +156,5 @@ const Picture = (() => {
   });
   document.addEventListener("toggle", setUpOpen, true);
   setUpOpen();
-  return { score, setUp };
+  return { score };
 })();

@@ -63,7 +63,7 @@ const Sound = (() => {
   }
 
   // Plays sorted notes from `from` to `until` seconds, and stops whatever else is playing.
-  function play(notes, from, until, { onTime, onStop, onEnd }) {
+  function play(notes, from, until, { onTime, onStop }) {
     stop();
     context ??= new AudioContext();
     context.resume();
@@ -78,9 +78,8 @@ const Sound = (() => {
     const tick = () => {
       const now = context.currentTime - origin;
       for (; next < coming.length && coming[next][0] < now + AHEAD_S; next++) sound(origin + coming[next][0], coming[next]);
-      if (now < until) return onTime(now - (context.outputLatency || 0));
-      stop();
-      onEnd();
+      if (now < until) onTime(now - (context.outputLatency || 0));
+      else stop();
     };
     playing = { output, onStop, timer: setInterval(tick, 25) };
     tick();

@@ -1,0 +1,27 @@
+"""The 95% confidence interval of a mean."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+from miles_bridge.analysis.features import deviation
+
+Interval = tuple[float, float]
+
+
+def sample_deviation(values: Sequence[float]) -> float | None:
+    count = len(values)
+    return (deviation(values) or 0.0) * math.sqrt(count / (count - 1)) if count > 1 else None
+
+
+def t_interval(values: Sequence[float], limits: Interval) -> Interval | None:
+    """Student's, cut to the `limits` of the scale. Equal values have none: a width of 0 would claim certainty."""
+    from scipy.special import stdtrit
+
+    spread = sample_deviation(values)
+    if spread is None or spread < 1e-9:
+        return None
+    centre, margin = fmean(values), float(stdtrit(len(values) - 1, 0.975)) * spread / math.sqrt(len(values))
+    return max(centre - margin, limits[0]), min(centre + margin, limits[1])
