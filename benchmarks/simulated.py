@@ -4,19 +4,25 @@ Handovers over all tempos and trade lengths, in which each reply is delayed by t
 following a jittery MIDI clock; and memory over three hours of play.
 """
 
-import gc
 import itertools
 import os
+import pickle
 import random
 from statistics import quantiles
 from time import perf_counter
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import psutil
 
+from miles_bridge.engine.asks import PartnerOrder
 from miles_bridge.engine.panel import PlayDemo
+from miles_bridge.ui.display import application
+from miles_bridge.ui.theme import apply_theme
+from miles_bridge.ui.window import Window
 from tests.rig.bench import Bench, following_errors_ms
+from tests.ui.script import greeting
 
 PASSING_ON_S = 0.01
 """Allowed for the two hops between processes."""
@@ -53,16 +59,25 @@ def clock():
 
 
 def memory():
+    """The window gets its own copy of each report, as it does from another process, and draws twice a second."""
+    app = application()
+    apply_theme(app)
     bench, sizes = Bench(partner=None, tempo_bpm=160, band=True), []
+    window = Window(lambda command: None, lambda: bench.now)
+    window.apply(greeting(bench.settings.changed({"hint_seen": True}), bench.chart))
+    window.show()
     bench.obey(PlayDemo())
-    for minute in range(1, 181):
-        bench.run(60 * minute, poll_s=0.1)
+    for half_seconds in range(1, 180 * 120 + 1):
+        bench.run(half_seconds / 2, poll_s=0.1)
+        window.apply(pickle.loads(pickle.dumps([r for r in bench.reports if not isinstance(r, PartnerOrder)])))
+        window.stage.frame()
+        app.processEvents()
         for log in (bench.sent, bench.reports, bench.requests, bench._replies):
             log.clear()
-        if minute % 30 == 0 or minute == 1:
-            gc.collect()
-            sizes.append(psutil.Process().memory_info().rss >> 20)
-    print("engine, partner and one unbroken take, MB after 1 minute and each half hour:", sizes)
+        if half_seconds % 3600 == 0 or half_seconds == 600:
+            sizes.append(round(psutil.Process().memory_info().rss / 2**20, 1))
+    print("engine, partner, take and window in one process, MB after five minutes and each half hour:", sizes)
+    window.close()
 
 
 if __name__ == "__main__":

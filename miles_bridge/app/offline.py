@@ -12,12 +12,13 @@ from miles_bridge.engine.asks import PartnerOrder, Prepare, Reply
 from miles_bridge.engine.feed import Began, Notice, TakeEvent
 from miles_bridge.engine.performance import Lineup, Performance
 from miles_bridge.engine.recording import Recording
-from miles_bridge.engine.settings import FASTEST_BPM, SLOWEST_BPM, Settings
+from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.errors import MilesError
 from miles_bridge.music.backing import Backing
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.keys import MidiEvent, is_press
+from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.take import Take, Tempo
 from miles_bridge.partners.registry import is_built_in
 

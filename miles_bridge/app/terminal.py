@@ -12,6 +12,7 @@ from collections.abc import Callable
 from queue import Full, Queue
 from typing import TextIO
 
+from miles_bridge.analysis.tables import printable
 from miles_bridge.engine.feed import Position, Status
 from miles_bridge.engine.recording import Recording
 from miles_bridge.engine.timeline import Timeline
@@ -35,12 +36,12 @@ class Terminal:
 
     def say(self, text: str, warning: bool = False) -> None:
         self._redraw("")
-        self._put(sys.stderr if warning else sys.stdout, _printable(text) + "\n")
+        self._put(sys.stderr if warning else sys.stdout, printable(text) + "\n")
 
     def status(self, text: str, brief: str) -> None:
         """Redraw the status line. A pipe or a file gets a line only when `brief` changes."""
         if self._live:
-            self._redraw(_printable(text)[: shutil.get_terminal_size().columns - 1])
+            self._redraw(printable(text)[: shutil.get_terminal_size().columns - 1])
         elif brief != self._line:
             self._line = brief
             self.say(brief)
@@ -84,10 +85,6 @@ class Terminal:
             stream, text = entry
             with contextlib.suppress(OSError, ValueError):
                 os.write(stream.fileno(), text.encode(stream.encoding or "utf-8", "replace"))
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def status_lines(status: Status, recording: Recording | None, position: Position | None) -> tuple[str, str]:

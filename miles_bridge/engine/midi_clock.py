@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from typing import Literal
 
-from miles_bridge.engine.settings import DEFAULT_BPM, FASTEST_BPM, SLOWEST_BPM
+from miles_bridge.engine.settings import DEFAULT_BPM
 from miles_bridge.engine.smoothing import PulseSmoother
 from miles_bridge.engine.timeline import Timeline
+from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 
 SONG_POSITION, CLOCK, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
 CLOCKS_PER_BEAT = 24

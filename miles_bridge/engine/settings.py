@@ -12,7 +12,7 @@ from miles_bridge.errors import MilesError
 from miles_bridge.music.backing import Part
 from miles_bridge.music.chart import Chart, Style
 from miles_bridge.music.exchange import Controls
-from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
+from miles_bridge.music.notes import FASTEST_BPM, HIGHEST_KEY, LOWEST_KEY, SLOWEST_BPM
 from miles_bridge.music.swing import Feel
 from miles_bridge.music.take import Side
 
@@ -22,7 +22,6 @@ Knob = Literal["armed", "trade", "response", "density", "adventure", "lowest", "
 Mappable = Action | Knob
 """What a MIDI CC can drive."""
 
-SLOWEST_BPM, FASTEST_BPM = 20, 999
 DEFAULT_BPM = 120.0
 WHOLE_CHORUS = 0
 """As `trade_bars`: each turn is one chorus."""

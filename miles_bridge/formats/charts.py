@@ -19,6 +19,7 @@ from miles_bridge.music.form_bars import Played, played
 from miles_bridge.music.form_chorus import chorus_order, picked_order
 from miles_bridge.music.form_marks import MAX_WORDS_LENGTH, Sheet
 from miles_bridge.music.form_style import feel_and_style, usual_tempo_bpm
+from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.transpose import transposed
 
 DEFAULT_TUNE = "blues"
@@ -31,7 +32,6 @@ _LINK = re.compile(r"irealb(?:ook)?://", re.IGNORECASE)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _OTHER_PROGRAMS = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".pdf", ".mid", ".midi", ".png", ".jpg")
 _WORD_PROCESSORS = (".rtf", ".doc", ".docx", ".odt", ".pages")
-_TEMPOS_BPM = (20, 999)
 
 
 @dataclass(frozen=True)
@@ -226,7 +226,7 @@ def _chart(sheet: Sheet, music: Played, first: int) -> Chart:
     feel, style = feel_and_style(words, music.bars[0].meter)
     marked = next((bar for bar in outwards if bar.tempo_bpm), None)
     tempo_bpm = marked.tempo_bpm if marked else None
-    if marked and tempo_bpm and not _TEMPOS_BPM[0] <= tempo_bpm <= _TEMPOS_BPM[1]:
+    if marked and tempo_bpm and not SLOWEST_BPM <= tempo_bpm <= FASTEST_BPM:
         sheet.guess(marked, f"a tempo of {tempo_bpm:g} cannot be played, so it is passed over")
         tempo_bpm = None
     key = next((bar.key for bar in outwards if bar.key), None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -157,18 +157,20 @@ def midi_bytes(song: MidiSong, title: str) -> bytes:
         *((0.0, meta("sequencer_specific", data=(*_PRIVATE, *chunk))) for chunk in chunks),
     ]
     midi = mido.MidiFile(type=1, ticks_per_beat=TICKS_PER_BEAT, charset="utf-8")
-    midi.tracks.append(_track(title, conductor))
+    midi.tracks.append(_track(title, sorted(conductor, key=lambda entry: entry[0])))
     for track in song.tracks:
-        midi.tracks.append(_track(track.name, ((e.beat, mido.Message.from_bytes(e.message)) for e in track.events)))
+        events = sorted(track.events, key=lambda event: event.beat)
+        midi.tracks.append(_track(track.name, ((e.beat, mido.Message.from_bytes(e.message)) for e in events)))
     file = io.BytesIO()
     midi.save(file=file)
     return file.getvalue()
 
 
-def _track(name: str, messages: Iterable[tuple[float, mido.Message]]) -> mido.MidiTrack:
-    track, tick = mido.MidiTrack([mido.MetaMessage("track_name", name=name)]), 0
-    for beat, message in sorted(messages, key=lambda entry: entry[0]):
+def _track(name: str, messages: Iterable[tuple[float, mido.Message]]) -> Iterator[mido.Message]:
+    """Made as they are written, since the messages of a long take would fill tens of megabytes."""
+    yield mido.MetaMessage("track_name", name=name)
+    tick = 0
+    for beat, message in messages:
         message.time = to_ticks(beat) - tick
         tick += message.time
-        track.append(message)
-    return track
+        yield message

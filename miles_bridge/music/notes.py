@@ -8,6 +8,7 @@ from dataclasses import dataclass
 TICKS_PER_BEAT = 960
 LOWEST_KEY, HIGHEST_KEY = 21, 108
 """The keys of a piano, as MIDI pitches."""
+SLOWEST_BPM, FASTEST_BPM = 20, 999
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -38,7 +38,7 @@ def _width(runs: tuple[Run, ...], size_px: int, bold: bool) -> float:
     return sum(QFontMetricsF(_font(size_px * share, bold)).horizontalAdvance(text) for text, share, _ in runs)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _picture(runs: tuple[Run, ...], size_px: int, bold: bool, color: str, ratio: float) -> QPixmap:
     """Twice `size_px` high, with capitals centred on its middle."""
     picture = QPixmap(math.ceil((_width(runs, size_px, bold) + 2) * ratio), math.ceil(2 * size_px * ratio))

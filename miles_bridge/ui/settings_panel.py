@@ -9,10 +9,10 @@ from typing import get_args
 from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QVBoxLayout, QWidget
 
 from miles_bridge.engine.panel import Act, Learn, Ports
-from miles_bridge.engine.settings import FASTEST_BPM, SLOWEST_BPM, WHOLE_CHORUS, Mappable
+from miles_bridge.engine.settings import WHOLE_CHORUS, Mappable
 from miles_bridge.music.backing import Part
 from miles_bridge.music.chart import Style
-from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
+from miles_bridge.music.notes import FASTEST_BPM, HIGHEST_KEY, LOWEST_KEY, SLOWEST_BPM
 from miles_bridge.ui.fields import Choice, Desk, Dial, Number, Tick, Words, switch
 from miles_bridge.ui.lettering import note_name
 from miles_bridge.ui.parts import Button, Panel, label, row, scrolling
