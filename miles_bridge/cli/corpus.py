@@ -9,8 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from miles_bridge.analysis.tables import printable
 from miles_bridge.app.folders import corpus_folder
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.chart_titles import folded_title
 from miles_bridge.formats.corpus import Corpus
 from miles_bridge.music.phrase import Solo
 
@@ -61,7 +63,8 @@ def _solos_at(path: Path, args: argparse.Namespace) -> Iterator[Solo]:
 
     def labelled(file: Path) -> Solo:
         solo = read_solo(file, args.track)
-        return replace(solo, title=args.title or solo.title, performer=args.artist or solo.performer)
+        name, title, performer = map(printable, (solo.name, args.title or solo.title, args.artist or solo.performer))
+        return replace(solo, name="-".join(name.split()), title=title, performer=performer)
 
     if is_weimar(path):
         if args.title or args.artist or args.track:
@@ -72,7 +75,7 @@ def _solos_at(path: Path, args: argparse.Namespace) -> Iterator[Solo]:
         for file in solo_files(path):
             try:
                 yield labelled(file)
-            except MilesError as error:
+            except (MilesError, OSError) as error:
                 print(f"miles: skipped: {error}", file=sys.stderr)
     else:
         yield labelled(path)
@@ -100,10 +103,10 @@ def _store(corpus: Corpus, solos: Sequence[Solo]) -> None:
 def _list(corpus: Corpus, args: argparse.Namespace) -> None:
     entries = corpus.entries()
     rows = [
-        [_plain(text) for text in (e.name, e.performer or "-", e.title, f"{e.bars} bar{'s' * (e.bars > 1)}")]
+        [printable(text) for text in (e.name, e.performer or "-", e.title, f"{e.bars} bar{'s' * (e.bars > 1)}")]
         for e in entries
     ]
-    rows = [row for row in rows if all(word.casefold() in " ".join(row[:3]).casefold() for word in args.words)]
+    rows = [row for row in rows if all(_mentions(row[:3], word) for word in args.words)]
     widths = [min(max(map(len, column)), 40) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
@@ -112,14 +115,13 @@ def _list(corpus: Corpus, args: argparse.Namespace) -> None:
         print("No solo matches." if entries else empty, file=sys.stderr)
 
 
+def _mentions(texts: Sequence[str], word: str) -> bool:
+    return word.casefold() in " ".join(texts).casefold() or any(folded_title(word) in folded_title(t) for t in texts)
+
+
 def _remove(corpus: Corpus, args: argparse.Namespace) -> None:
     print(f"Removed {_counted(corpus.remove(args.names))}.")
 
 
 def _counted(names: Sequence[str]) -> str:
-    return _plain(names[0]) if len(names) == 1 else f"{len(names)} solos"
-
-
-def _plain(text: str) -> str:
-    """On one line, with nothing that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return printable(names[0]) if len(names) == 1 else f"{len(names)} solos"

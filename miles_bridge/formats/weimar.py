@@ -92,7 +92,7 @@ def _solo(melid: int, info: _Row, melody: list[_Row], beats: list[_Row], section
     notes = _notes(melody, beats_s, len(early))
     lead_in = _lead_in(bars[:early_bars], bars[early_bars].meter, -notes[0].onset_beats)
     phrase = Phrase(
-        shifted(notes, sum(bar.beats for bar in lead_in)),
+        shifted(notes, sum(bar.beats for bar in lead_in)) if lead_in else tuple(notes),
         Changes((*lead_in, *bars[early_bars:])),
         60 / median(after - before for before, after in pairwise(beats_s)),
         "straight" if rhythm.upper().startswith(("LATIN", "FUNK")) else "swing",

@@ -92,6 +92,12 @@ def test_add_list_and_remove(tmp_path):
     assert miles("corpus", "list", "REED", "second").stdout.count("\n") == 1
 
 
+def test_titles_need_not_be_typed_exactly_nor_be_utf_8(tmp_path):
+    path = write_midi(tmp_path / "a.mid", Sax=run_of(LINE))
+    assert miles("corpus", "add", path, "--title", "Zoë's Été", "--artist", "Ren\udce9e").stdout == "Added midi/a.\n"
+    assert miles("corpus", "list", "zoe’s", "ete").stdout == "midi/a  Ren e  Zoë's Été  1 bar\n"
+
+
 @pytest.mark.parametrize(("name", "cause"), [("gone.mid", "gone.mid"), ("a.wav", "is not a solo"), ("b", "no solos")])
 def test_bad_input_adds_nothing_and_says_why(tmp_path, home, name, cause):
     (tmp_path / "a.wav").write_bytes(b"RIFF")
