@@ -1,4 +1,4 @@
-"""How long each partner takes to start and to answer: python benchmarks/partners.py
+"""How long each partner takes to start and to answer, and how much it grows: python benchmarks/partners.py
 
 It uses your corpus if you have one; set MILES_HOME to an empty folder to see the start without.
 """
@@ -6,6 +6,7 @@ It uses your corpus if you have one; set MILES_HOME to an empty folder to see th
 import os
 import statistics
 import time
+import tracemalloc
 from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -20,7 +21,7 @@ from miles_bridge.partners.registry import load_partner, partners
 CHART = load_chart("billies-bounce")
 CASES = {"four": (4, 24), "500 notes": (4, 500), "32 bars": (32, 200)}
 """Bars and notes of the call."""
-EARLIER_TURNS = 700
+EARLIER_TURNS = 900
 RUNS = 15
 
 
@@ -41,14 +42,26 @@ def answer_times(partner, bars, count):
     return f"{statistics.median(times):7.1f} /{max(times):6.1f}"
 
 
+def growth_mb(partner):
+    """What it has gained after a third of the earlier turns, and after all of them."""
+    tracemalloc.start()
+    sizes = []
+    for turn in range(1, EARLIER_TURNS + 1):
+        if hasattr(partner, "learn"):
+            call = request_of(*CASES["four"], RUNS + turn).call
+            partner.learn(call, call)
+        if turn in (EARLIER_TURNS // 3, EARLIER_TURNS):
+            sizes.append(f"{tracemalloc.get_traced_memory()[0] / 1e6:7.1f}")
+    tracemalloc.stop()
+    return sizes
+
+
 reference, reference_ms = timed(find_reference, CHART, 1)
 print(f"{reference.source} {reference_ms:.0f} ms")
 print(f"Milliseconds of CPU; for answers, the median / the worst of {RUNS}")
-print(f"{'':15}{'start':>7}", *(f"{case:>15}" for case in [*CASES, f"after {EARLIER_TURNS}"]))
+print(f"{'':15}{'start':>7}", *(f"{case:>15}" for case in [*CASES, f"after {EARLIER_TURNS}", "MB gained"]))
 for name in partners():
     partner, start_ms = timed(load_partner(name), Stage(CHART, lambda: reference))
     row = [answer_times(partner, *case) for case in CASES.values()]
-    for turn in range(EARLIER_TURNS * hasattr(partner, "learn")):
-        call = request_of(*CASES["four"], RUNS + turn).call
-        partner.learn(call, call)
-    print(f"{name:15}{start_ms:7.0f}", *row, answer_times(partner, *CASES["four"]), flush=True)
+    grown = growth_mb(partner)
+    print(f"{name:15}{start_ms:7.0f}", *row, answer_times(partner, *CASES["four"]), *grown, flush=True)
