@@ -16,7 +16,7 @@ from miles_bridge.analysis.pages import figure, render
 from miles_bridge.analysis.picture import picture_html
 from miles_bridge.analysis.plots import Series, plot
 from miles_bridge.analysis.population import DISTRIBUTIONS, Shares
-from miles_bridge.analysis.tables import aligned, csv_text
+from miles_bridge.analysis.tables import aligned, csv_text, printable
 from miles_bridge.music.take import Take
 
 VIEWS = ("population", "reading", "limits", "composition", "practice")
@@ -74,7 +74,8 @@ def evaluation_text(found: Evaluation) -> str:
     rows = [(name, *(figure(values[c.key], c.digits) for c in COLUMNS)) for name, values in found.table.items()]
     lines = aligned([("Partner", *(column.label for column in COLUMNS)), *rows])
     missing = "There is no corpus, so Difference is from the calls, and copying is not measured."
-    return "\n".join([*lines, "", *aligned([(found.calls,)]), *[missing] * (not found.corpus_solos), ""])
+    notes = ["", printable(found.calls), *[missing] * (not found.corpus_solos)] if found.rows else []
+    return "\n".join([*lines, *notes, ""])
 
 
 def evaluation_csv(found: Evaluation) -> str:
@@ -114,7 +115,8 @@ def evaluation_json(found: Evaluation) -> str:
 def evaluation_html(found: Evaluation) -> str:
     yardstick = "Corpus" if found.corpus_solos else "Calls"
     names = [row.name for row in found.rows]
-    replies = Series("Reply", [row.values["reply"] for row in found.rows], [row.reply_interval for row in found.rows])
+    intervals = [row.reply_interval for row in found.rows]
+    replies = Series("Reply", [row.values["reply"] for row in found.rows], intervals, "miles")
     chance = Series("Chance", [0.5] * len(names), colour="muted", kind="lines")
     return render(
         "evaluation.html",

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,8 +43,12 @@ def _intervals(phrase: Phrase) -> list[int]:
     return [min(max(interval, -_WIDEST), _WIDEST) + _WIDEST for interval in intervals_of(phrase.notes)]
 
 
+_quantised = lru_cache(maxsize=8192)(quantised)
+"""Every partner hears the same calls, and each answer is counted and then matched."""
+
+
 def _written(phrase: Phrase) -> tuple[Note, ...]:
-    return quantised(phrase.notes, phrase.tempo_bpm, phrase.feel)
+    return _quantised(phrase.notes, phrase.tempo_bpm, phrase.feel)
 
 
 def _note_values(phrase: Phrase) -> list[int]:

@@ -17,7 +17,8 @@ from miles_bridge.analysis.pages import render
 from miles_bridge.analysis.population import Originals, shares_of
 from miles_bridge.app import evaluate_calls as sources
 from miles_bridge.app.evaluate_calls import CALLS_IN_A_TAKE, FOUR, TAKE_BARS, Calls
-from miles_bridge.app.evaluate_pool import Passage, Pool, Trial, engrave, play
+from miles_bridge.app.evaluate_jobs import Passage, Trial, engrave, play
+from miles_bridge.app.pool import Pool
 from miles_bridge.engine.settings import Settings
 from miles_bridge.formats.charts import DEFAULT_TUNE, load_chart
 from miles_bridge.formats.corpus import WEIMAR_SOURCE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from miles_bridge.analysis.saving import check_replaceable
@@ -19,6 +19,7 @@ from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
 
 _STDOUT = "-"
+_SCORES_WORTH_A_PROCESS = 8
 _FORMATS = {
     "json": ("every feature of every turn", b'{"turns": [{"take": '),
     "csv": ("the same, one row a turn", b"take,title,started,tempo_bpm,turn,"),
@@ -56,21 +57,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     paths, outputs = _paths_and_outputs(args)
     takes = [measured(name, take) for name, take in read_takes(paths, _export(args), _say, "html" in outputs)]
-    files: list[tuple[str, str, Callable[[], bytes]]] = []
-    for name, target in outputs.items():
-        if name == "musicxml" and (len(takes) > 1 or Path(target).is_dir()):
-            files += [(name, path, _writer(name, [one])) for path, one in _scores(target, takes).items()]
-        else:
-            files.append((name, target, _writer(name, takes)))
-    for name, target, _ in files:
-        if target != _STDOUT:
+    targets = {name: _targets(name, target, takes) for name, target in outputs.items()}
+    for name, files in targets.items():
+        for target in set(files) - {_STDOUT}:
             check_replaceable(Path(target), "miles analyze", _FORMATS[name][1])
-    for name, target, content in files:
-        if target == _STDOUT:
-            sys.stdout.buffer.write(content())
-        else:
-            write_whole(Path(target), csv_file(content().decode()) if name == "csv" else content())
-            _say(f"wrote {target}")
+    for name, files in targets.items():
+        for target, data in zip(files, _contents(name, takes), strict=True):
+            if target == _STDOUT:
+                sys.stdout.buffer.write(data)
+            else:
+                write_whole(Path(target), csv_file(data.decode()) if name == "csv" else data)
+                _say(f"wrote {target}")
     if not outputs:
         from miles_bridge.analysis.summary import takes_text
 
@@ -114,24 +111,30 @@ def _export(args: argparse.Namespace) -> Export | None:
     return Export(chart_from(args.sheet, args), settings, args.player, args.miles)
 
 
-def _scores(folder: str, takes: Sequence[MeasuredTake]) -> dict[str, MeasuredTake]:
-    if folder == _STDOUT or Path(folder).is_file() or Path(folder).suffix.lower() in (".musicxml", ".xml"):
+def _targets(name: str, target: str, takes: Sequence[MeasuredTake]) -> list[str]:
+    """One file for all the takes, or in a folder a score for each."""
+    if name != "musicxml" or (len(takes) == 1 and not Path(target).is_dir()):
+        return [target]
+    if target == _STDOUT or Path(target).is_file() or Path(target).suffix.lower() in (".musicxml", ".xml"):
         raise MilesError(f"{len(takes)} takes make {len(takes)} scores, so --musicxml needs a folder")
-    scores = {str(Path(folder) / f"{Path(one.name).stem}.musicxml"): one for one in takes}
-    if len(scores) < len(takes):
+    scores = [str(Path(target) / f"{Path(one.name).stem}.musicxml") for one in takes]
+    if len(set(scores)) < len(scores):
         raise MilesError("two of the takes have the same name, so write their scores to different folders")
     return scores
 
 
-def _writer(name: str, takes: Sequence[MeasuredTake]) -> Callable[[], bytes]:
-    def content() -> bytes:
-        if name == "musicxml":
-            from miles_bridge.analysis.notation import take_musicxml
+def _contents(name: str, takes: Sequence[MeasuredTake]) -> list[bytes]:
+    if name == "musicxml":
+        return _scores(takes)
+    from miles_bridge.analysis import report, summary
 
-            return take_musicxml(takes[0].take)
-        from miles_bridge.analysis import report, summary
+    writers = {"json": summary.takes_json, "csv": summary.takes_csv, "html": report.report_html}
+    return [writers[name](takes).encode()]
 
-        writers = {"json": summary.takes_json, "csv": summary.takes_csv, "html": report.report_html}
-        return writers[name](takes).encode()
 
-    return content
+def _scores(takes: Sequence[MeasuredTake]) -> list[bytes]:
+    from miles_bridge.analysis.notation import take_musicxml
+    from miles_bridge.app.pool import pool_of, usual_processes
+
+    with pool_of(min(len(takes) // _SCORES_WORTH_A_PROCESS, usual_processes())) as pool:
+        return pool.map("Writing scores", take_musicxml, [one.take for one in takes])

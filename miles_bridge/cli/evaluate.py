@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -14,8 +13,8 @@ from miles_bridge.analysis.evaluation import VIEWS, evaluation_csv, evaluation_h
 from miles_bridge.analysis.tables import csv_file
 from miles_bridge.app.evaluate import Plan, evaluate
 from miles_bridge.app.evaluate_calls import read_phrase
-from miles_bridge.app.evaluate_pool import pool_of
 from miles_bridge.app.folders import corpus_folder
+from miles_bridge.app.pool import MOST_PROCESSES, pool_of, usual_processes
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.corpus import Corpus
@@ -23,7 +22,6 @@ from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, partners
 
 _MOST_TEMPERATURES = 10
-_USUAL_JOBS = 8
 _PLAIN_OPTIONS = ("seed", "fours", "examples", "book", "song", "bars", "transpose", "key", "phrase")
 
 
@@ -69,7 +67,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--phrase", metavar="FILE", type=Path, help="a MIDI or MusicXML phrase to continue, from bar 1 of --sheet")
     add("--track", action="append", default=[], help="the phrase's track, by name or number")
     add("--temperatures", metavar="LIST", type=_temperatures, default=(0.1, 0.5, 0.9), help="(default: 0.1,0.5,0.9)")
-    add("--jobs", metavar="N", type=_whole(1, 60), help=f"processes (default: one a core, up to {_USUAL_JOBS})")
+    add("--jobs", metavar="N", type=_whole(1, 60), help=f"processes (default: one a core, up to {MOST_PROCESSES})")
     add("--json", action="store_true", help="print the results as JSON, not as a table")
     add_chart_arguments(parser)
     parser.set_defaults(default_of=parser.get_default)
@@ -91,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
     )
     solos = Corpus(corpus_folder()).solos()
     report.parent.mkdir(parents=True, exist_ok=True)
-    with pool_of(args.jobs or min(_cores(), _USUAL_JOBS)) as pool:
+    with pool_of(args.jobs or usual_processes()) as pool:
         found, files = evaluate(plan, solos, pool)
     results = evaluation_json(found)
     files |= {f"{folder}results.json": results.encode(), report.name: evaluation_html(found).encode()}
@@ -104,12 +102,6 @@ def run(args: argparse.Namespace) -> None:
     for faults in found.faults.values():
         print(f"miles: {faults[0]}", file=sys.stderr)
     print(f"miles: wrote {report}", file=sys.stderr)
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _is_free(path: Path) -> bool:

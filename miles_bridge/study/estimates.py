@@ -66,13 +66,13 @@ def accuracy_of(verdicts: Sequence[bool]) -> Accuracy:
     return Accuracy(n, correct, correct / n, (max(centre - margin, 0.0), min(centre + margin, 1.0)), p_value)
 
 
-def agreement_of(points: Sequence[tuple[float, float]]) -> Agreement:
-    """Pearson's r with Fisher's interval, and the least-squares line."""
+def agreement_of(points: Sequence[tuple[float, float]], takes: int) -> Agreement:
+    """Pearson's r and the least-squares line. Fisher's interval counts `takes`, as a take's points go together."""
     xs, ys = [x for x, _ in points], [y for _, y in points]
     counted = [(x, y, count) for (x, y), count in sorted(Counter(points).items())]
-    if len(points) < 4 or len(set(xs)) < 2 or len(set(ys)) < 2:
+    if takes < 4 or len(set(xs)) < 2 or len(set(ys)) < 2:
         return Agreement(len(points), None, None, None, None, counted)
     r, line = correlation(xs, ys), linear_regression(xs, ys)
-    reach = math.tanh(_Z / math.sqrt(len(points) - 3))
+    reach = math.tanh(_Z / math.sqrt(takes - 3))
     interval = ((r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach))
     return Agreement(len(points), r, interval, line.slope, line.intercept, counted)

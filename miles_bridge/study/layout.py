@@ -135,7 +135,7 @@ def tables_of(summary: Summary) -> list[Table]:
                 ((role,), [Cell(str(one.n)), Cell(figure(one.r), _interval(one.ci95)), Cell(figure(one.slope))])
                 for role, one in summary.agreement.items()
             ],
-            "Each self-rating against the mean that others gave the same take on the same statement.",
+            "Each self-rating against others' mean for that take and statement. The interval counts each take once.",
         ),
         Table(
             "ordering",

@@ -133,14 +133,13 @@ def _differences(own: Sequence[Rating]) -> list[Difference]:
 
 def _agreement(own: Sequence[Rating], others: Sequence[Rating]) -> Agreement:
     by_take = _grouped(others, lambda rating: rating.trial.take)
-    return agreement_of(
-        [
-            (score, fmean(theirs))
-            for rating in own
-            for index, score in enumerate(rating.scores)
-            if score is not None and (theirs := _scores(by_take.get(rating.trial.take, []), index))
-        ]
-    )
+    points = [
+        (rating.trial.take, (score, fmean(theirs)))
+        for rating in own
+        for index, score in enumerate(rating.scores)
+        if score is not None and (theirs := _scores(by_take.get(rating.trial.take, []), index))
+    ]
+    return agreement_of([point for _, point in points], len({take for take, _ in points}))
 
 
 def _orderings(orderings: Sequence[Ordering]) -> Orderings:

@@ -93,6 +93,13 @@ def test_several_takes_get_a_score_each(analyze, tmp_path):
     assert sorted(path.name for path in (tmp_path / "scores").iterdir()) == ["other.musicxml", "take.musicxml"]
 
 
+def test_many_scores_are_shared_among_processes_and_keep_their_names(analyze, tmp_path):
+    for number in range(15):
+        (tmp_path / f"{number}.mid").write_bytes(take_bytes(take_of(CALL, chart=chart_of(title=f"Tune {number}."))))
+    analyze(".", "--musicxml", "scores")
+    assert all(f"Tune {n}." in (tmp_path / "scores" / f"{n}.musicxml").read_text("utf-8") for n in range(15))
+
+
 def figures(text):
     return [(t["side"], t["note_count"], t["extrema_ratio"]) for t in json.loads(text)["turns"]]
 

@@ -58,9 +58,9 @@ def test_estimates_match_values_worked_out_by_hand():
     assert (likert_of([4, 4]).sd, likert_of([4, 4]).ci95) == (0, None)
     eight_of_ten = accuracy_of([True] * 8 + [False] * 2)
     assert eight_of_ten.ci95 == approx((0.490, 0.943), abs=1e-3) and eight_of_ten.p_value == approx(112 / 1024)
-    fit = agreement_of([(1, 1), (2, 3), (3, 2), (4, 4)])
+    fit = agreement_of([(1, 1), (2, 3), (3, 2), (4, 4)], 4)
     assert (fit.r, fit.slope, fit.intercept) == approx((0.8, 0.8, 0.5))
-    assert agreement_of([(3, 1), (3, 2), (3, 3), (3, 4)]).r is None
+    assert agreement_of([(3, 1), (3, 2), (3, 3), (3, 4)], 4).r is None
 
 
 @given(st.lists(st.integers(1, 5), min_size=2))
@@ -149,7 +149,18 @@ def test_intervals_agree_with_scipy_stats(verdicts, points):
     found, test = accuracy_of(verdicts), stats.binomtest(sum(verdicts), len(verdicts))
     assert (*found.ci95, found.p_value) == approx((*test.proportion_ci(method="wilson"), test.pvalue), abs=1e-9)
     points = [*points, (1, 1), (2, 3), (3, 2), (4, 4)]
-    assert agreement_of(points).ci95 == approx(stats.pearsonr(*zip(*points, strict=True)).confidence_interval())
+    wanted = stats.pearsonr(*zip(*points, strict=True)).confidence_interval()
+    assert agreement_of(points, len(points)).ci95 == approx(wanted)
+
+
+def test_one_opinion_given_on_four_statements_is_not_four_observations(tmp_path, capsys):
+    rows = [RATINGS.splitlines()[0]]
+    for take, scores in enumerate([(1, 1), (2, 3), (3, 2), (4, 4)]):
+        rows += [f"{take},0,1,T,x,{role},0" + f",{s}" * 4 for role, s in zip(("self", "peer"), scores, strict=True)]
+    (tmp_path / "ratings.csv").write_text("\n".join(rows))
+    fit = report(capsys, tmp_path)[0]["agreement"]["peer"]
+    # Four takes leave a standard error of 1, so the ends are tanh(atanh(0.8) - 1.96) and tanh(atanh(0.8) + 1.96).
+    assert [fit["r"], *fit["ci95"]] == approx([0.8, -0.697, 0.996], abs=1e-3)
 
 
 def test_turns_in_which_a_fallback_played_are_reported(tmp_path, capsys):
