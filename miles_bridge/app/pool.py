@@ -36,7 +36,7 @@ class Pool:
     ) -> list[_Result]:
         """Results in order, with a progress bar on a terminal. So many jobs go `together` to one process."""
         results = self._executor.map(work, jobs, chunksize=together) if self._executor else map(work, jobs)
-        return list(tqdm(results, desc=label, total=len(jobs), unit="take", disable=len(jobs) == 1 or None))
+        return list(tqdm(results, desc=label, total=len(jobs), unit="take", disable=len(jobs) < 2 or None))
 
 
 @contextmanager

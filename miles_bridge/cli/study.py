@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ import msgspec
 
 from miles_bridge.analysis.saving import check_replaceable
 from miles_bridge.analysis.tables import printable
+from miles_bridge.analysis.turns import MeasuredTake
 from miles_bridge.app.folders import corpus_folder, takes_folder
 from miles_bridge.app.reference import find_reference
 from miles_bridge.app.study_guide import SittingGuide
@@ -27,10 +28,11 @@ from miles_bridge.study.creation import EXPERIMENTS, create_study
 from miles_bridge.study.exports import export
 from miles_bridge.study.folder import Study
 from miles_bridge.study.page import write_page
-from miles_bridge.study.results import Results, practice_results, study_results
+from miles_bridge.study.results import Results, measured_file, practice_results, study_results
 from miles_bridge.study.spreadsheets import ORDERINGS, RATINGS, read_results, result_tables
 from miles_bridge.study.withdrawal import withdraw
 
+_TAKES_WORTH_A_PROCESS = 100
 _Item = TypeVar("_Item")
 
 
@@ -213,15 +215,22 @@ def _withdraw(args: argparse.Namespace) -> None:
     print("MILES cannot reach pages that you sent out, answer files that you received, or backups.")
 
 
+def _measured(paths: Sequence[Path]) -> list[MeasuredTake]:
+    from miles_bridge.app.pool import pool_of, usual_processes
+
+    with pool_of(min(len(paths) // _TAKES_WORTH_A_PROCESS, usual_processes())) as pool:
+        return pool.map("Measuring", measured_file, paths, together=10)
+
+
 def _results(path: Path) -> tuple[Results, Study | None]:
     folder = path.parent if path.name in (CONFIG_NAME, RATINGS, ORDERINGS) else path
     if not folder.is_dir():
         raise MilesError(f"{path} is not a folder: give a study, or a folder with {RATINGS} or with rated takes")
     if (folder / CONFIG_NAME).exists():
         study = Study(folder)
-        return study_results(study), study
+        return study_results(study, _measured), study
     has_tables = (folder / RATINGS).exists() or (folder / ORDERINGS).exists()
-    return read_results(folder) if has_tables else practice_results(folder), None
+    return read_results(folder) if has_tables else practice_results(folder, _measured), None
 
 
 def _report(args: argparse.Namespace) -> None:

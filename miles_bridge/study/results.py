@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from miles_bridge.analysis.turns import MeasuredTake, measured
 from miles_bridge.formats.take import read_take
-from miles_bridge.music.take import Take
 from miles_bridge.study.answers import stored_answers
 from miles_bridge.study.blinding import repeated_pairs
 from miles_bridge.study.folder import Played, Study
 from miles_bridge.study.records import RATINGS_SUFFIX, Scores, SelfRating, Thoughts, read_record
 
 Role = Literal["self", "expert", "peer"]
+Measurer = Callable[[Sequence[Path]], list[MeasuredTake]]
+"""Gives `measured_file` of each path. That is nearly all of a report's work."""
 
 
 @dataclass(frozen=True)
@@ -71,26 +73,30 @@ class Results:
         return names | {ordering.rater for ordering in self.orderings} | {remark.pupil for remark in self.thoughts}
 
 
-def _trials(study: Study, takes: list[tuple[Played, Take]]) -> dict[str, Trial]:
+def measured_file(path: Path) -> MeasuredTake:
+    return measured(path.stem, read_take(path))
+
+
+def _trials(study: Study, takes: list[tuple[Played, MeasuredTake]]) -> dict[str, Trial]:
     """By name. Two tunes with one title, such as a tune at two tempos, are told apart by their places in the config."""
     places = {played.name: study.design.tunes.index(played.slot.tune) + 1 for played, _ in takes if played.slot}
-    titles = list({places.get(played.name): take.chart.title for played, take in takes}.values())
+    titles = list({places.get(played.name): one.take.chart.title for played, one in takes}.values())
     trials = {}
-    for played, take in takes:
-        slot, title = played.slot, take.chart.title
+    for played, one in takes:
+        slot, title = played.slot, one.take.chart.title
         tune = f"{title} ({places[played.name]})" if titles.count(title) > 1 else title
-        pupil, sitting, partner = (slot.participant, slot.sitting, slot.partner) if slot else ("", None, take.partner)
+        pupil, sitting, partner = (slot.participant, slot.sitting, slot.partner) if slot else ("", None, one.partners)
         trials[played.name] = Trial(study.config.title, played.name, pupil, sitting, tune, partner)
     return trials
 
 
-def study_results(study: Study) -> Results:
+def study_results(study: Study, measure: Measurer) -> Results:
     all_played = study.all_played()
-    takes = [(played, read_take(played.path)) for played in all_played]
+    takes = list(zip(all_played, measure([played.path for played in all_played]), strict=True))
     results, trials, pairs = Results(), _trials(study, takes), repeated_pairs(study, all_played)
     for played, take in takes:
         trial = trials[played.name]
-        results.takes[trial] = measured(trial.take, take)
+        results.takes[trial] = take
         if played.rating and played.rating.scores:
             results.ratings.append(Rating(trial, "self", trial.pupil, played.rating.scores, played.rating.comment))
     for rater in study.experts + study.participants:
@@ -113,7 +119,7 @@ def study_results(study: Study) -> Results:
     return results
 
 
-def practice_results(folder: Path) -> Results:
+def practice_results(folder: Path, measure: Measurer) -> Results:
     """The ratings beside a folder's takes. Each day with ratings is a sitting."""
     rated = [
         (path, read_record(record, SelfRating))
@@ -122,9 +128,9 @@ def practice_results(folder: Path) -> Results:
     ]
     days = sorted({rating.saved.date() for _, rating in rated})
     results = Results()
-    for path, rating in rated:
+    for (_, rating), one in zip(rated, measure([path for path, _ in rated]), strict=True):
         if rating.scores:
-            one, sitting = measured(path.stem, read_take(path)), days.index(rating.saved.date()) + 1
+            sitting = days.index(rating.saved.date()) + 1
             trial = Trial("Practice", one.name, "you", sitting, one.take.chart.title, one.partners)
             results.takes[trial] = one
             results.ratings.append(Rating(trial, "self", "you", rating.scores, rating.comment))
