@@ -63,7 +63,8 @@ def main():
             print(f"start to ready, {'with' if window else 'no'} window: {spread(times_s[1:])}")
         peer, bridge = link_peer(160), place.miles(window=True)
         sleep(15)
-        use(bridge, "waiting")
+        for _ in range(RUNS):
+            use(bridge, "waiting")
         Keyboard().play(playing(32), start_transport(peer), 160)
         sleep(4)
         use(bridge, "playing")

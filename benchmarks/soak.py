@@ -23,7 +23,7 @@ TEMPO_BPM = 280
 
 
 def memory_mb(process):
-    return sum(p.memory_full_info().pss for p in (process, *process.children(recursive=True))) >> 20
+    return round(sum(p.memory_info().rss for p in (process, *process.children(recursive=True))) / 2**20, 1)
 
 
 def main():
@@ -56,7 +56,7 @@ def main():
         )
         answers = [turn for turn in take.turns if turn.side == "miles"]
         print(f"{len(answers)} handovers; missed deadlines: {[turn.misses for turn in answers if turn.misses]}")
-        print("memory of all processes (PSS) by sixth, MB:", memory)
+        print("resident memory of all processes by sixth, MB:", memory)
 
 
 if __name__ == "__main__":

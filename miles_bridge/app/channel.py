@@ -1,14 +1,19 @@
-"""Messages between MILES's own processes, over a socket pair on which no call ever blocks."""
+"""Messages between MILES's own processes, over a socket pair on which sending never blocks."""
 
 from __future__ import annotations
 
 import pickle
+import select
 import socket
 import struct
+import sys
+import time
 from typing import Any
 
 _LENGTH = struct.Struct("!I")
 MAX_BACKLOG_BYTES = 64_000_000
+_WINDOWS_TICK_S = 0.016
+"""Windows rounds `select`'s timeout up to this, but sleeps precisely."""
 
 
 class Channel:
@@ -44,9 +49,17 @@ class Channel:
         except OSError:
             self._outgoing.clear()
 
-    def receive(self) -> list[Any]:
-        """The messages that have arrived whole. Raises EOFError once the other end has gone and none is left."""
+    def receive(self, wait_s: float | None = 0.0) -> list[Any]:
+        """The messages that have arrived whole, after waiting up to `wait_s` (None: for ever) for any data.
+
+        Raises EOFError once the other end has gone and none is left.
+        """
         self.flush()
+        if sys.platform == "win32" and wait_s and wait_s < _WINDOWS_TICK_S:
+            time.sleep(wait_s)
+            wait_s = 0.0
+        if not (self._ended or select.select([self._socket], [], [], wait_s)[0]):
+            return []
         try:
             while data := self._socket.recv(65_536):
                 self._incoming += data
@@ -67,10 +80,11 @@ class Channel:
         return messages
 
     def drain(self, timeout_s: float = 1.0) -> None:
-        """Wait for the backlog to go, before exiting. The one call that blocks."""
+        """Wait for the backlog to go, before exiting."""
         self._socket.settimeout(timeout_s)
         self.flush()
         self._socket.setblocking(False)
 
     def close(self) -> None:
         self._socket.close()
+        self._ended = True

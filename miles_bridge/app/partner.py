@@ -30,8 +30,7 @@ def main(channel: Channel) -> None:
     host = Host(tell)
     try:
         while True:
-            select.select([channel], [], [])
-            for job in channel.receive():
+            for job in channel.receive(wait_s=None):
                 host.do(job)
     except EOFError:
         return

@@ -122,7 +122,7 @@ class Screen:
         if self.blind and notice.topic in _REVEALING_TOPICS and notice.text:
             notice = replace(notice, text="" if notice.level == "info" else "The partner had trouble with a turn.")
         if self.blind and notice.topic == "take" and os.sep in notice.text:
-            notice = replace(notice, text="Saved the take.")
+            notice = replace(notice, text="")
         showing = self._latest.pop(notice.topic, None)
         if notice.text:
             self._latest[notice.topic] = notice

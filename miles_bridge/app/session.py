@@ -270,8 +270,7 @@ class Session:
         channel.send(Quit())
         try:
             while (left_s := deadline_s - time.monotonic()) > 0:
-                select.select([channel], [], [], left_s)
-                self._from_timing([report for report in channel.receive() if isinstance(report, TakeEvent)])
+                self._from_timing([report for report in channel.receive(left_s) if isinstance(report, TakeEvent)])
         except EOFError:
             pass
         self._keep()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import os
 import random
-import select
 import signal
 import sys
 from contextlib import ExitStack
@@ -24,7 +23,8 @@ from miles_bridge.engine.scheduler import Outlet
 from miles_bridge.engine.transport import Link
 from miles_bridge.errors import MilesError
 
-_PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.008
+_PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.012
+"""Input keeps its true time however late it is polled. A slow poll delays only what sounds on a start's first beat."""
 _EAGER_POLL_S = 0.0001
 _SCAN_S = 0.5
 _CLEAR_ROAD_S = 0.03
@@ -40,8 +40,7 @@ def main(channel: Channel) -> None:
     orders: list[object] = []
     try:
         while not orders:
-            select.select([channel], [], [])
-            orders = channel.receive()
+            orders = channel.receive(wait_s=None)
         setup = orders.pop(0)
         if not isinstance(setup, Setup):
             return
@@ -85,8 +84,7 @@ class TimingLoop:
         bridge = self._bridge
         self._flush()
         while self._settings.joins_link and (left_s := self._setup.link_join_s - perf_counter()) > 0:
-            select.select([self._channel], [], [], left_s)
-            orders += self._channel.receive()
+            orders += self._channel.receive(left_s)
             if Quit() in orders:
                 return
         self._channel.send(Up())
@@ -97,31 +95,29 @@ class TimingLoop:
                 incoming = self._ports.poll() if self._ports else []
                 bridge.step(perf_counter(), incoming)
                 self._flush()
-                self._wait()
-                orders = self._channel.receive()
+                orders = self._channel.receive(wait_s=self._send_or_rest())
         finally:
             bridge.stop()
             self._flush()
             if self._ports is not None:
                 sleep(_LAST_WORDS_S)
 
-    def _wait(self) -> None:
-        """Send the next notes at their time if that is near, or else rest until the next poll."""
+    def _send_or_rest(self) -> float:
+        """Send the next notes at their time if that is near, or else return how long to rest until the next poll."""
         bridge, now_s = self._bridge, perf_counter()
         poll_s, due_s = _PLAYING_POLL_S if bridge.active else _WAITING_POLL_S, bridge.next_send_s()
         if due_s - now_s > poll_s + 2 * SPIN_S:
             clear = min(due_s, bridge.awaited_clock_s()) - now_s > _CLEAR_ROAD_S
             if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
                 self._scan()
-            sleep(min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S)))
-            return
+            return min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S))
         limit_s = now_s + 2 * poll_s + 2 * SPIN_S
         while True:
             wait_until(due_s)
             bridge.send_next(perf_counter())
             due_s = bridge.next_send_s()
             if due_s > min(perf_counter() + SPIN_S, limit_s):
-                return
+                return 0.0
 
     def _obey(self, order: object) -> None:
         if isinstance(order, Quit):

@@ -39,7 +39,7 @@ from miles_bridge.music.line import PICKUP_BEATS
 _PRE_ROLL_S = 2.0
 _ABANDONED_S = 15.0
 """A take whose Link peer has gone ends once the player has been silent this long."""
-_REVIEW_S = 0.05
+_REVIEW_S, _RESTING_REVIEW_S = 0.05, 0.1
 """How often the status is looked at and, while nothing happens, anything at all."""
 
 Report = FeedEvent | PartnerOrder | Configure | Act
@@ -348,7 +348,7 @@ class Bridge:
         if self._replay is not None and self._replay.over:
             self._replay = None
         if self.outbox or now_s >= self._review_s:
-            self._review_s = now_s + _REVIEW_S
+            self._review_s = now_s + (_REVIEW_S if self.active else _RESTING_REVIEW_S)
             self._report()
 
     def _report(self) -> None:

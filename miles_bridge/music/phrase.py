@@ -25,7 +25,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Solo:
-    """A whole solo from the corpus. Beat 0 of its phrase is bar 1 of the first chorus, or of a lead-in of whole fours."""
+    """A whole solo from the corpus. Its beat 0 is bar 1 of the first chorus, or of a lead-in of whole fours."""
 
     name: str
     """Unique within its source, such as `wjazzd/56`."""

@@ -78,7 +78,7 @@ def test_in_a_blind_study_the_folders_name_is_not_shown(capfd, tmp_path):
     screen = Screen(window=False)
     screen.show(Blind("P1"), Notice("take", f"Saved {tmp_path / 'oracle-or-markov' / 'take.mid'}", "info"))
     screen.close()
-    assert capfd.readouterr().out == "Saved the take.\n"
+    assert capfd.readouterr().out == ""
 
 
 def test_a_channel_never_blocks_on_a_reader_that_is_not_reading():

@@ -95,6 +95,19 @@ def test_the_timing_process_killed(studio):
     kept(bridge, synth)
 
 
+def test_the_timing_process_killed_while_it_starts(studio):
+    bridge = studio.command("--no-window")
+    bridge.child("timing").kill()
+    assert bridge.says("timing process stopped while starting").end() == 1
+
+
+def test_quitting_before_it_has_joined_link(studio):
+    bridge = studio.command("--no-window")
+    until(lambda: "MILES Band" in studio.connections())
+    assert bridge.end(signal.SIGTERM) == 0
+    assert "MILES" not in studio.connections()
+
+
 def test_the_link_peer_vanishing_in_mid_answer(studio):
     peer = link_peer(240)
     bridge = studio.miles("--partner", plug_in("Drone"), "--trade", 1).says("1 peer")
