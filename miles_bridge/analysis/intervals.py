@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from statistics import fmean
-
-from miles_bridge.analysis.features import deviation
+from statistics import fmean, stdev
 
 Interval = tuple[float, float]
 
 
 def sample_deviation(values: Sequence[float]) -> float | None:
-    count = len(values)
-    return (deviation(values) or 0.0) * math.sqrt(count / (count - 1)) if count > 1 else None
+    return stdev(values) if len(values) > 1 else None
 
 
 def t_interval(values: Sequence[float], limits: Interval) -> Interval | None:

@@ -13,7 +13,7 @@ from miles_bridge.app.window import WindowProcess, missing_display, retold
 from miles_bridge.engine.feed import Began, Notice, Position, Status, TakeEvent, Touched
 from miles_bridge.engine.panel import Blind, Command, Form, Loaded, Update
 from miles_bridge.engine.recording import Recording
-from miles_bridge.errors import MilesError
+from miles_bridge.errors import MilesError, reason_for
 
 _Kind = TypeVar("_Kind")
 _PASSING_TOPICS = ("sync", "late", "partner", "take", "armed", "timing", "refused")
@@ -82,12 +82,8 @@ class Screen:
         self._terminal.say(text)
 
     def failed(self, error: Exception) -> None:
-        named = isinstance(error, OSError) and error.filename
-        text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else str(error)
-        self.show(
-            Notice("refused"),
-            Notice("refused", text if isinstance(error, MilesError | OSError) else repr(error), "error"),
-        )
+        text = reason_for(error) if isinstance(error, MilesError | OSError) else repr(error)
+        self.show(Notice("refused"), Notice("refused", text, "error"))
 
     def form_closed(self) -> None:
         self._latest.pop(Form, None)

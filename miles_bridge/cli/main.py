@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from miles_bridge.errors import MilesError
+from miles_bridge.errors import MilesError, reason_for
 
 COMMANDS = {
     "play": "trade live through MIDI ports (the default)",
@@ -68,11 +68,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except MilesError as error:
-        print(f"miles: {error}", file=sys.stderr)
-        return 1
-    except OSError as error:
-        print(f"miles: {error.filename}: {error.strerror}" if error.filename else f"miles: {error}", file=sys.stderr)
+    except (MilesError, OSError) as error:
+        print(f"miles: {reason_for(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -17,7 +17,7 @@ from miles_bridge.app.folders import corpus_folder, takes_folder
 from miles_bridge.app.reference import find_reference
 from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.options import add_rig_arguments
-from miles_bridge.errors import MilesError
+from miles_bridge.errors import MilesError, reason_for
 from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, load_partner
@@ -170,8 +170,7 @@ def _each(items: Iterable[_Item], work: Callable[[_Item], object]) -> int:
         try:
             print(work(item))
         except (MilesError, OSError) as error:
-            reason = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
-            print(f"miles: {printable(reason)}", file=sys.stderr)
+            print(f"miles: {printable(reason_for(error))}", file=sys.stderr)
             status = 1
     return status
 

@@ -13,7 +13,7 @@ from tests.rig.running import until
 from tests.support import chart_of, needs, plug_in
 
 pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
-from tests.rig.studio import Synth, link_peer, start_transport
+from tests.rig.studio import Synth, aged, link_peer, start_transport
 
 
 class App:
@@ -45,9 +45,7 @@ class App:
 
 def settled(link):
     """Give the session a second to pass on what it has to say."""
-    born = link.time
-    until(lambda: (link.time - born).total_seconds() > 1)
-    return link
+    return aged(link, 1)
 
 
 def test_tempo_1_to_4_it_keeps_the_sessions_tempo_shares_changes_and_stays_in_step_from_20_to_999(studio):

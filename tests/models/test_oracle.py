@@ -22,7 +22,7 @@ def accepts(oracle, word):
 
 
 def structure(oracle):
-    return deepcopy((oracle.text, oracle.transitions, oracle.suffix_links, oracle.latest))
+    return deepcopy((oracle.text, oracle.transitions, oracle.suffix_links, oracle.latest, oracle._recall.kept))
 
 
 def test_adding_a_to_abbb_gives_the_thesis_figure_2_1():

@@ -95,8 +95,13 @@ def link_peer(bpm=120.0, quantum=4, age_s=2.0):
 
     link = asyncio.new_event_loop().run_until_complete(construct())
     link.quantum, link.start_stop_sync_enabled, link.enabled = quantum, True, True
+    return aged(link, age_s)
+
+
+def aged(link, seconds):
+    """The session, once its own clock has run that much further."""
     born = link.time
-    until(lambda: (link.time - born).total_seconds() >= age_s)
+    until(lambda: (link.time - born).total_seconds() >= seconds)
     return link
 
 
