@@ -1,4 +1,10 @@
-"""The one error that users see."""
+"""The one error that users see, and the wording that messages share."""
+
+import os
+import re
+import shlex
+
+_PLAIN_WORD = re.compile(r"[\w./:=+-]+")
 
 
 class MilesError(Exception):
@@ -8,3 +14,15 @@ class MilesError(Exception):
 def reason_for(error: MilesError | OSError) -> str:
     """The error as a user should read it: the system's own names its file, and not its number."""
     return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+
+
+def command_line(*words: object, windows: bool = os.name == "nt") -> str:
+    """A command to suggest, in which each word stays one word when it is pasted into this system's shell."""
+    return " ".join(map(_windows_word if windows else shlex.quote, map(str, words)))
+
+
+def _windows_word(word: str) -> str:
+    """Double quotes are the only ones that both cmd and PowerShell read. A backslash before one must be doubled."""
+    if _PLAIN_WORD.fullmatch(word.replace("\\", "/")):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
