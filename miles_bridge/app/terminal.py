@@ -99,9 +99,8 @@ def status_lines(status: Status, recording: Recording | None, position: Position
     chart = recording.began.chart
     turn = next((turn for turn in reversed(recording.turns) if turn.start_beats <= beat), recording.turns[0])
     song_beat = chart.beat_of(turn.song_bar) + min(beat - turn.start_beats, turn.length_beats - 0.01)
-    chorus, bar = divmod(chart.bar_at(song_beat), len(chart.bars))
     chord = chart.chorus.chord_at(song_beat % chart.chorus.length_beats).symbol
     who = "HEAD" if turn.head else "YOU" if turn.side == "player" else "MILES"
     left = max(-int((beat - turn.end_beats) // 1), 0)
-    line = f"{who:5} {left:2} beats left | chorus {chorus + 1}, bar {bar + 1:2} | {chord:8} | {clock}"
-    return line, f"{who} from bar {turn.song_bar % len(chart.bars) + 1} ({source})"
+    line = f"{who:5} {left:2} beats left | {chart.place(chart.bar_at(song_beat)):16} | {chord:8} | {clock}"
+    return line, f"{who} from bar {chart.written_bar(turn.song_bar)} ({source})"

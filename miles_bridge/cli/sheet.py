@@ -77,7 +77,7 @@ def _as_json(reading: Reading) -> dict[str, object]:
             "section": bar.section,
             "written_bar": number,
         }
-        for bar, number in zip(chart.bars, reading.numbers, strict=True)
+        for bar, number in zip(chart.bars, chart.written_bars, strict=True)
     ]
     melody = [{"beat": short(n.onset_beats), "beats": short(n.length_beats), "pitch": n.pitch} for n in chart.melody]
     return {
@@ -106,8 +106,8 @@ def _page(reading: Reading) -> str:
         chart.feel if chart.style == "swing" else f"{chart.style}, {chart.feel}",
     ]
     lines = [chart.title + (f" ({chart.composer})" if chart.composer else ""), ", ".join(filter(None, facts)), ""]
-    lines += _grid(reading)
-    notes = [f"Written bars as played: {_ranges(reading.numbers)}"] if "," in _ranges(reading.numbers) else []
+    lines += _grid(chart)
+    notes = [f"Written bars as played: {_ranges(chart.written_bars)}"] if "," in _ranges(chart.written_bars) else []
     notes += [f"Not in the loop: {_ranges(reading.left_out)}"] if reading.left_out else []
     notes += ["MILES had to guess:", *(f"  {guess}" for guess in chart.guesses)] if chart.guesses else []
     return "\n".join(lines + [""] * bool(notes) + notes)
@@ -129,11 +129,11 @@ def _cell(bar: Bar) -> str:
     return "  ".join(c.chord.symbol + (f"@{c.beat + 1:.3g}" if c.beat else "") for c in bar.chords)
 
 
-def _grid(reading: Reading) -> list[str]:
+def _grid(chart: Chart) -> list[str]:
     """Rows of four bars, each led by its rehearsal mark and the written number of its first bar."""
-    bars = reading.chart.bars
+    bars = chart.bars
     rows: list[tuple[str, list[str]]] = []
-    for index, (bar, number) in enumerate(zip(bars, reading.numbers, strict=True)):
+    for index, (bar, number) in enumerate(zip(bars, chart.written_bars, strict=True)):
         if not rows or bar.section or len(rows[-1][1]) == _BARS_IN_A_ROW:
             rows.append((f"{bar.section[:12]} {number:>3}".lstrip(), []))
         meter = "{}/{} ".format(*bar.meter) if index and bar.meter != bars[index - 1].meter else ""

@@ -36,11 +36,9 @@ _WORD_PROCESSORS = (".rtf", ".doc", ".docx", ".odt", ".pages")
 
 @dataclass(frozen=True)
 class Reading:
-    """A chart, and where on the page its bars stand."""
+    """A chart, and what else stands on its page."""
 
     chart: Chart
-    numbers: tuple[int, ...]
-    """The written number of each of its bars."""
     left_out: tuple[int, ...]
     """The written bars that it does not play."""
 
@@ -60,7 +58,7 @@ def read_chart(
     transpose: int = 0,
     key: str | None = None,
 ) -> Reading:
-    """As `load_chart`, with the written number of each bar."""
+    """As `load_chart`, with the bars that are left out."""
     picked = None if bars is None else _bar_range(bars)
     if abs(transpose) > MAX_TRANSPOSE:
         raise MilesError(f"--transpose takes -{MAX_TRANSPOSE} to {MAX_TRANSPOSE} semitones, not {transpose}")
@@ -91,12 +89,13 @@ def reading_of(sheet: Sheet, picked: tuple[int, int] | None = None) -> Reading:
         raise MilesError("it has no chord symbols, and MILES needs changes to play over")
     form = unroll(sheet)
     order = picked_order(sheet, form, *picked) if picked else chorus_order(sheet, form)
-    chorus = played(sheet, form, order)
-    if all(change.chord.root is None for bar in chorus.bars for change in bar.chords):
-        raise MilesError(f"bars {chorus.numbers[0]}-{chorus.numbers[-1]} have no chords; pick others with --bars")
-    heard = {sheet.bars[index].number for index in order if index} | set(chorus.numbers)
+    chart = _chart(sheet, played(sheet, form, order), order[0])
+    numbers = chart.written_bars
+    if all(change.chord.root is None for bar in chart.bars for change in bar.chords):
+        raise MilesError(f"bars {numbers[0]}-{numbers[-1]} have no chords; pick others with --bars")
+    heard = {sheet.bars[index].number for index in order if index} | set(numbers)
     left_out = dict.fromkeys(bar.number for bar in sheet.bars if bar.number not in heard)
-    return Reading(_chart(sheet, chorus, order[0]), chorus.numbers, tuple(left_out))
+    return Reading(chart, tuple(left_out))
 
 
 def bundled_tunes() -> dict[str, str]:

@@ -62,9 +62,8 @@ def _band_track(part: Part, notes: tuple[Note, ...]) -> Track:
 
 
 def turn_label(chart: Chart, turn: Turn) -> str:
-    chorus, bar = divmod(turn.song_bar, len(chart.bars))
     side = "Head" if turn.head else PLAYER_TRACK if turn.side == "player" else MILES_TRACK
-    place = f"{side}: chorus {chorus + 1}, bar {bar + 1}" if chorus >= 0 else "count-in"
+    place = f"{side}: {chart.place(turn.song_bar)}" if turn.song_bar >= 0 else "count-in"
     return f"Jump to {place}" if turn.jump else place
 
 

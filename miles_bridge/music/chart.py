@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
@@ -31,6 +31,8 @@ class Bar:
     meter: tuple[int, int] = (4, 4)
     section: str = ""
     """The rehearsal mark that stands on this bar."""
+    number: int | None = field(default=None, compare=False, repr=False)
+    """Its number on the page, if it was read from one."""
 
     @property
     def beats(self) -> float:
@@ -101,8 +103,21 @@ class Chart:
     def chorus(self) -> Changes:
         return self.changes(0, len(self.bars))
 
+    @property
+    def written_bars(self) -> tuple[int, ...]:
+        return tuple(map(self.written_bar, range(len(self.bars))))
+
     def bar(self, song_bar: int) -> Bar:
         return self.bars[song_bar % len(self.bars)]
+
+    def written_bar(self, song_bar: int) -> int:
+        """The number that users see for a song bar, and that `--bars` takes. A repeated bar has the same each time."""
+        number = self.bar(song_bar).number
+        return song_bar % len(self.bars) + 1 if number is None else number
+
+    def place(self, song_bar: int) -> str:
+        """Such as "chorus 2, bar 5"."""
+        return f"chorus {song_bar // len(self.bars) + 1}, bar {self.written_bar(song_bar)}"
 
     def changes(self, first_song_bar: int, count: int) -> Changes:
         """`count` bars round the form."""

@@ -15,8 +15,6 @@ from miles_bridge.music.notes import Note, shifted
 @dataclass(frozen=True, slots=True)
 class Played:
     bars: tuple[Bar, ...]
-    numbers: tuple[int, ...]
-    """The written number of each bar."""
     melody: tuple[Note, ...]
 
 
@@ -33,8 +31,7 @@ def played(sheet: Sheet, form: Form, order: list[int], *, with_pickup: bool = Fa
         melody += notes
         downbeat += bar.beats
     return Played(
-        tuple(Bar(_without_echoes(bar.chords), bar.meter, bar.section) for bar in bars),
-        tuple(bar.number for bar in bars),
+        tuple(Bar(_without_echoes(bar.chords), bar.meter, bar.section, bar.number) for bar in bars),
         tuple(melody),
     )
 

@@ -151,7 +151,7 @@ class ChordGrid(Canvas[Page]):
             box(painter, QRectF(0, middle - 11, _GUTTER_PX - 5, 22), 4, theme.TEXT)
             write(painter, x, middle, section[:2], 15, theme.GROUND, bold=True, anchor=0.5, room_px=room)
         elif self._chart:
-            number = cell.song_bar % len(self._chart.bars) + 1
+            number = self._chart.written_bar(cell.song_bar)
             write(painter, x, middle, str(number), 11, theme.MUTED, anchor=0.5, room_px=room)
 
     def _draw_cell(self, painter: QPainter, cell: Cell, rect: QRectF) -> None:

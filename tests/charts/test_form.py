@@ -141,4 +141,4 @@ SIGNS = st.sampled_from(
 def test_any_signs_give_a_chorus_that_accounts_for_every_bar(marks):
     reading = reading_of(read_text_chart(" ".join(f"{line} {sign} C" for line, sign in marks) + " |"))
     assert reading.chart.bars
-    assert sorted({*reading.numbers, *reading.left_out}) == list(range(1, len(marks) + 1))
+    assert sorted({*reading.chart.written_bars, *reading.left_out}) == list(range(1, len(marks) + 1))

@@ -206,7 +206,7 @@ def test_only_uneven_eighths_swing(xml, swing, feel):
 
 def test_bars_have_their_printed_numbers(saved):
     text = score(part(bar("C"), bar("D"))).replace('number="1"', 'number="1" text="9"')
-    assert read_chart(saved(text.replace('number="2"', 'number="2" text="10"'), "a.xml")).numbers == (9, 10)
+    assert read_chart(saved(text.replace('number="2"', 'number="2" text="10"'), "a.xml")).chart.written_bars == (9, 10)
 
 
 def test_letters_that_the_dtd_names_are_kept(saved):

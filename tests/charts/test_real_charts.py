@@ -58,7 +58,7 @@ def test_every_lead_sheet_with_chords_loads(data):
     ],
 )
 def test_choruses(data, name, chorus):
-    assert list(read_chart(str(found(data, name))).numbers) == numbers(chorus)
+    assert list(read_chart(str(found(data, name))).chart.written_bars) == numbers(chorus)
 
 
 @pytest.mark.parametrize(
