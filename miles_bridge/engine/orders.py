@@ -34,4 +34,12 @@ class Release:
     pitches: tuple[int, ...]
 
 
-Order = Cue | Release | Act | Learn | PlayDemo | Rerun | Reply
+@dataclass(frozen=True, slots=True)
+class Restore:
+    """Make the connections that an earlier timing process had, and release whatever it left sounding."""
+
+    wires: tuple[tuple[str, str], ...]
+    """As in `Ports`."""
+
+
+Order = Cue | Release | Restore | Act | Learn | PlayDemo | Rerun | Reply
