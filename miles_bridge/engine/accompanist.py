@@ -14,6 +14,8 @@ from miles_bridge.music.swing import offbeat_at, swung
 
 _AHEAD_BEATS = 0.4
 """Off the usual grid, so that this work does not fall on a note."""
+_SAME_BEATS = 0.1
+"""Notes this close make one stroke, which a late entry still plays and a loop's wrap does not play twice."""
 
 
 class Accompanist:
@@ -21,12 +23,15 @@ class Accompanist:
         self.backing = backing
         self._chart, self._scheduler, self._count_in_bars = chart, scheduler, count_in_bars
         self._bar, self._offset_beats, self._entry_beats = 0, 0.0, 0.0
+        self.struck_beats = -math.inf
+        """The onset of the band's latest note."""
 
     def locate(self, song_beat: float, offset_beats: float) -> None:
         """Come in at `song_beat`; a take beat is a song beat plus `offset_beats`."""
         in_count = math.floor(song_beat / self._chart.bars[0].beats)
         self._bar = max(in_count, -self._count_in_bars) if song_beat < 0 else self._chart.bar_at(song_beat)
-        self._offset_beats, self._entry_beats = offset_beats, song_beat + offset_beats - 0.1
+        self._offset_beats = offset_beats
+        self._entry_beats = max(song_beat + offset_beats - _SAME_BEATS, self.struck_beats + _SAME_BEATS)
 
     @property
     def due_beats(self) -> float:

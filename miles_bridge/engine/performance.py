@@ -91,8 +91,9 @@ class Performance:
 
     @property
     def answer_beats(self) -> float:
-        """The downbeat of the answer that is being made or played."""
-        return self._handover.turn.start_beats if self._handover else math.inf
+        """The coming downbeat, on which the band or an answer comes in."""
+        chart = self.lineup.chart
+        return chart.beat_of(chart.bar_at(self.now_beats - self._offset_beats) + 1) + self._offset_beats
 
     @property
     def next_send_beats(self) -> float:
@@ -356,6 +357,8 @@ class Performance:
         self._emit(Planned(self._scheduler.waiting("miles")))
 
     def _pressed(self, performer: Performer, note: Note) -> None:
+        if performer not in ("miles", "player"):
+            self.band.struck_beats = note.onset_beats
         if performer == "miles" or (performer != "player" and self.lineup.keep_band):
             self._emit(Sounded(performer, note))
 
