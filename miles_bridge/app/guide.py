@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
-from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.feed import Notice, Status
 from miles_bridge.engine.panel import Blind, Form, FormReply
 
 
@@ -23,5 +23,6 @@ class Guide(Protocol):
     def begin(self, host: Host) -> None:
         """MILES is ready."""
 
+    def status_changed(self, status: Status) -> None: ...
     def take_saved(self, path: Path) -> None: ...
     def replied(self, reply: FormReply) -> None: ...

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from miles_bridge.engine.feed import Notice
+from miles_bridge.engine.feed import Notice, Status
 from miles_bridge.engine.panel import Blind, Form, FormReply
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.take import read_take
+from miles_bridge.study.conditions import chart_of, check_unedited, departure, keep_partner, same_tempo
 from miles_bridge.study.questions import QUESTIONS, SCALE
 from miles_bridge.study.records import Scores, SelfRating, Thoughts, ratings_path, write_record
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from miles_bridge.study.plan import Sitting, Slot
 
 _TOPIC = "study"
+_CALL = "Please call the researcher"
 
 
 class _Asker:
@@ -64,6 +66,9 @@ class RatingGuide(_Asker):
     def begin(self, host: Host) -> None:
         self._host = host
 
+    def status_changed(self, status: Status) -> None:
+        pass
+
     def take_saved(self, path: Path) -> None:
         self._ask_ratings("How was that take?", "Skip", lambda reply: _store(path, reply) if reply.accepted else None)
 
@@ -77,6 +82,8 @@ class SittingGuide(_Asker):
     def __init__(self, study: Study, sitting: Sitting, title_of: Callable[[Slot], str]) -> None:
         self._study, self._sitting, self._title_of = study, sitting, title_of
         self._slot: Slot | None = None
+        self._status = Status()
+        self._wanted_bpm = 0.0
 
     def begin(self, host: Host) -> None:
         self._host = host
@@ -86,6 +93,11 @@ class SittingGuide(_Asker):
         else:
             text = self._study.config.consent.strip()
             self._ask(Form("consent", "Consent", text, accept_label="I agree", decline_label="No"), self._consented)
+
+    def status_changed(self, status: Status) -> None:
+        self._status = status
+        if self._slot is not None and self._open is None and self._daw_differs():
+            self._wait_for_daw(self._slot)
 
     def take_saved(self, path: Path) -> None:
         if self._slot is None or self._open is not None:
@@ -110,7 +122,7 @@ class SittingGuide(_Asker):
                 self._host.finish()
 
         text = f"The study's folder is full or read-only, so the take is at {stray} for now."
-        self._ask(Form("stray", "Please call the researcher", text, (), "", "Try again", "Delete it and stop"), chosen)
+        self._ask(Form("stray", _CALL, text, (), "", "Try again", "Delete it and stop"), chosen)
 
     def _caption(self, step: str) -> None:
         self._host.show(Blind(f"{self._sitting.participant}, sitting {self._sitting.number}: {step}"))
@@ -152,17 +164,51 @@ class SittingGuide(_Asker):
             self._caption("all takes played")
             label = "Any thoughts on the partners, the tunes or the playing? (optional)"
             self._ask(Form("thoughts", "Thank you", comment_label=label, accept_label="Finish"), self._closed)
-            return
-        self._prepare(left[0])
-        if waiting := self._study.unrated(left[0]):
+        elif waiting := self._study.unrated(left[0]):
+            self._announce(left[0])
             self._review(left[0], waiting)
+        else:
+            self._prepare(left[0])
 
-    def _prepare(self, slot: Slot) -> None:
+    def _announce(self, slot: Slot) -> None:
         self._slot = slot
-        changes = self._study.conditions(slot.tune) | {"partner": self._study.partner(slot.partner), "seed": slot.seed}
-        self._host.prepare(changes | {"armed": True}, self._study.slot_folder(slot))
         step = f"take {slot.place} of {len(self._sitting.slots)}" if slot.place else "warm-up"
         self._host.show(Blind(f"{self._title_of(slot)}: {step}"))
+
+    def _prepare(self, slot: Slot) -> None:
+        """The DAW's tempo is checked first, because a tempo that is set in MILES would reach it over Link."""
+        self._announce(slot)
+        try:
+            check_unedited(self._study)
+            keep_partner(self._study, slot.partner)
+            chart, settings = chart_of(self._study, slot.tune)
+        except (MilesError, OSError):
+            self._stop_for_files()
+            return
+        self._wanted_bpm = settings.tempo_for(chart)
+        if self._daw_differs():
+            self._wait_for_daw(slot)
+            return
+        changes = self._study.conditions(slot.tune) | {"partner": self._study.partner(slot.partner), "seed": slot.seed}
+        self._host.prepare(changes | {"armed": True}, self._study.slot_folder(slot))
+
+    def _stop_for_files(self) -> None:
+        """The cause is left to the command, since it could name a partner."""
+        text = "One of the study's files has changed or cannot be used. 'miles study run' will say which."
+        self._ask(Form("files", _CALL, text, accept_label="Close"), lambda _: self._host.finish())
+
+    def _daw_differs(self) -> bool:
+        """Only Link tells a tempo ahead of the take. That of MIDI clock is checked afterwards."""
+        return (
+            self._status.source.startswith("link")
+            and self._status.peers > 0
+            and not same_tempo(self._status.tempo_bpm, self._wanted_bpm)
+        )
+
+    def _wait_for_daw(self, slot: Slot) -> None:
+        text = f"The DAW is at {self._status.tempo_bpm:g} bpm. Set it to {self._wanted_bpm:g} for this tune."
+        form = Form("tempo", _CALL, text, accept_label="Try again")
+        self._ask(form, lambda _: self._go_on() if slot.place else self._prepare(slot))
 
     def _review(self, slot: Slot, path: Path) -> None:
         def rated(reply: FormReply) -> None:
@@ -181,8 +227,17 @@ class SittingGuide(_Asker):
         except MilesError:
             rated(FormReply("", accepted=False))
             return
+        try:
+            check_unedited(self._study)
+            departed = departure(self._study, slot, take)
+        except (MilesError, OSError):
+            self._stop_for_files()
+            return
         played, wanted = len(take.changes.bars), len(take.chart.bars) * self._study.conditions(slot.tune)["choruses"]
-        if played >= wanted and not take.turns[-1].cut:
+        if departed:
+            form = Form("departed", "That take cannot count", departed, accept_label="Play it again")
+            self._ask(form, lambda reply: rated(FormReply(reply.name, accepted=False)))
+        elif played >= wanted and not take.turns[-1].cut:
             rate()
         else:
             text = f"It did not reach the end of its {wanted} bars."

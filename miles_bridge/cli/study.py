@@ -17,12 +17,13 @@ from miles_bridge.app.folders import corpus_folder, takes_folder
 from miles_bridge.app.reference import find_reference
 from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.options import add_rig_arguments
-from miles_bridge.errors import MilesError, reason_for
+from miles_bridge.errors import MilesError, command_line, reason_for
 from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, load_partner
 from miles_bridge.study.answers import import_answers, stored_answers
 from miles_bridge.study.charts import charts_html, charts_of, titles_of
+from miles_bridge.study.conditions import check_unedited
 from miles_bridge.study.config import CONFIG_NAME
 from miles_bridge.study.creation import EXPERIMENTS, create_study
 from miles_bridge.study.exports import export
@@ -56,6 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     sitting = action("run", _run, "run or resume a participant's next sitting")
     sitting.add_argument("participant", metavar="PARTICIPANT", help="a pseudonym, such as P1")
     add_rig_arguments(sitting)
+    sitting.set_defaults(sync="internal")
     action("status", _status, "show how far everyone is")
     page = action("page", _page, "write the raters' pages")
     page.add_argument("raters", nargs="*", metavar="RATER", help="such as E1 (default: all)")
@@ -80,8 +82,8 @@ def run(args: argparse.Namespace) -> int | None:
 
 def _new(args: argparse.Namespace) -> None:
     study = create_study(args.path, args.experiment, args.book)
-    step = f"page {args.path}" if args.book else f"run {args.path} P1"
-    print(f"Edit {study.root / CONFIG_NAME}, then: miles study {step}")
+    step = ("page", args.path) if args.book else ("run", args.path, "P1")
+    print(f"Edit {study.root / CONFIG_NAME}, then: {command_line('miles', 'study', *step)}")
     if not args.book and not Corpus(corpus_folder()).entries():
         print("The thesis's partners learn from recorded solos, and you have none yet: run 'miles corpus download'.")
 
@@ -95,6 +97,7 @@ def _playable(path: Path) -> Study:
     for partner in (*study.design.partners, study.design.warm_up_partner):
         check_partner(study.partner(partner))
     charts_of(study)
+    check_unedited(study)
     return study
 
 

@@ -6,19 +6,18 @@ from collections.abc import Callable
 from typing import Any
 
 from miles_bridge.engine.settings import WHOLE_CHORUS, Settings
-from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.chord_grammar import pretty
 from miles_bridge.music.chord_key import key_name
+from miles_bridge.study.conditions import chart_of
 from miles_bridge.study.folder import Study
 from miles_bridge.study.page import render
 from miles_bridge.study.plan import Slot
 
 
 def charts_of(study: Study) -> list[tuple[Chart, Settings]]:
-    """Each tune as it will be played, the warm-up first. A sheet that does not open is an error."""
-    played = [Settings().changed(study.conditions(tune)) for tune in study.design.all_tunes]
-    return [(load_chart(settings.tune, song=settings.song, key=settings.key), settings) for settings in played]
+    """Each tune as it will be played, the warm-up first."""
+    return [chart_of(study, tune) for tune in study.design.all_tunes]
 
 
 def titles_of(study: Study) -> Callable[[Slot], str]:

@@ -80,11 +80,12 @@ def measured_file(path: Path) -> MeasuredTake:
 def _trials(study: Study, takes: list[tuple[Played, MeasuredTake]]) -> dict[str, Trial]:
     """By name. Two tunes with one title, such as a tune at two tempos, are told apart by their places in the config."""
     places = {played.name: study.design.tunes.index(played.slot.tune) + 1 for played, _ in takes if played.slot}
-    titles = list({places.get(played.name): one.take.chart.title for played, one in takes}.values())
+    titles = {places.get(played.name): one.take.chart.title for played, one in takes}
     trials = {}
     for played, one in takes:
-        slot, title = played.slot, one.take.chart.title
-        tune = f"{title} ({places[played.name]})" if titles.count(title) > 1 else title
+        slot = played.slot
+        title = titles[places[played.name]] if slot else one.take.chart.title
+        tune = f"{title} ({places[played.name]})" if list(titles.values()).count(title) > 1 else title
         pupil, sitting, partner = (slot.participant, slot.sitting, slot.partner) if slot else ("", None, one.partners)
         trials[played.name] = Trial(study.config.title, played.name, pupil, sitting, tune, partner)
     return trials

@@ -95,6 +95,14 @@ def sit_down(study, participant):
     return Session(SittingGuide(study, study.next_sitting(participant), titles_of(study)))
 
 
+def warmed_up(study):
+    session = sit_down(study, "P1")
+    session.reply()
+    session.play()
+    session.reply()
+    return session
+
+
 def play_all(study, comment="said by {}"):
     for participant in study.participants:
         while study.next_sitting(participant):

@@ -8,20 +8,12 @@ from miles_bridge.engine.panel import Blind
 from miles_bridge.engine.settings import Settings
 from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.study.records import Consent, read_record
-from tests.study.studies import CONFIG, Session, command, new_study, play_all, report, sit_down
+from tests.study.studies import CONFIG, Session, command, new_study, play_all, report, sit_down, warmed_up
 
 
 @pytest.fixture
 def study(tmp_path):
     return new_study(tmp_path)
-
-
-def warmed_up(study):
-    session = sit_down(study, "P1")
-    session.reply()
-    session.play()
-    session.reply()
-    return session
 
 
 def test_a_sitting_runs_from_consent_to_closing_thoughts_and_stays_blind(study, capsys):
