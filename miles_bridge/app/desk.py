@@ -29,6 +29,7 @@ from miles_bridge.engine.panel import (
     PlayTake,
 )
 from miles_bridge.engine.settings import Settings
+from miles_bridge.errors import MilesError, reason_for
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.take import read_take
 from miles_bridge.music.chart import Chart
@@ -53,6 +54,8 @@ class Desk:
         self._mode, self._screen, self._order = mode, screen, order
         self.errands = Errands(mailbox, self._refused)
         self._unstored: dict[str, object] = {}
+        self._owed: dict[str, object] = {}
+        """Changes that the file could not take. Only the disk's thread uses them."""
         self._stored_s = 0.0
         self._held = False
 
@@ -109,7 +112,7 @@ class Desk:
                 self.errands.run(partial(_open_report, Path(path)), self._screen.show)
 
     def tick(self, disk: Errands) -> None:
-        if time.monotonic() - self._stored_s > _STORE_S:
+        if self._unstored and time.monotonic() - self._stored_s > _STORE_S:
             self._store(disk)
 
     def close(self, disk: Errands) -> None:
@@ -117,9 +120,19 @@ class Desk:
         self._store(disk)
 
     def _store(self, disk: Errands) -> None:
-        if self._unstored:
-            changes, self._unstored, self._stored_s = self._unstored, {}, time.monotonic()
-            disk.run(partial(store_settings, settings_file(), changes))
+        changes, self._unstored, self._stored_s = self._unstored, {}, time.monotonic()
+        disk.run(partial(self._write, changes), lambda notices: self._screen.show(*notices))
+
+    def _write(self, changes: Mapping[str, object]) -> list[Notice]:
+        self._owed |= changes
+        if not self._owed:
+            return []
+        try:
+            store_settings(settings_file(), self._owed)
+        except (MilesError, OSError) as error:
+            return [Notice("unstored", f"Your changes apply, but are not stored yet: {reason_for(error)}.")]
+        self._owed = {}
+        return [Notice("unstored")]
 
     def _change(self, wish: _Wish) -> None:
         self.errands.run(partial(self._work_out, wish), lambda result: self._adopt(*result))

@@ -285,6 +285,5 @@ class Session:
 
 
 def _missed(song_bar: int, recording: Recording) -> Notice:
-    chorus, bar = divmod(song_bar, len(recording.began.chart.bars))
-    text = f"The answer at chorus {chorus + 1}, bar {bar + 1} missed a deadline, so a draft or fallback played."
+    text = f"The answer at {recording.began.chart.place(song_bar)} missed a deadline, so a draft or fallback played."
     return Notice("late", text, "info")

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -12,9 +10,11 @@ import msgspec
 from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
+from miles_bridge.formats.toml import toml_table
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2_000_000
+_DAMAGE = (MilesError, ValueError, RecursionError)
 _NEVER_STORED = ("armed", "seed")
 """A MILES that starts disarmed, or always plays the same, would seem broken."""
 
@@ -30,8 +30,8 @@ def _text(path: Path) -> str:
 def read_settings(path: Path) -> tuple[Settings, str]:
     """Every stored setting that makes sense, and a sentence on what did not."""
     try:
-        stored = tomllib.loads(_text(path))
-    except (OSError, ValueError, RecursionError) as error:
+        stored = toml_table(_text(path))
+    except (OSError, *_DAMAGE) as error:
         return Settings(), f"The settings in {path} are damaged ({error}), so MILES uses its defaults."
     version = stored.pop("format_version", FORMAT_VERSION)
     faults = [] if version == FORMAT_VERSION else ["it is from another version of MILES"]
@@ -49,14 +49,14 @@ def read_settings(path: Path) -> tuple[Settings, str]:
 
 
 def store_settings(path: Path, changes: Mapping[str, object]) -> None:
-    """Change those lines and leave the rest, comments included. A damaged file is kept under another name."""
+    """Change those lines and leave the rest, comments included. A damaged file is refused and left as it is."""
     import tomlkit
 
     try:
-        document = tomlkit.parse(_text(path))
-    except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError):
-        path.rename(next(aside for n in count(1) if not (aside := path.with_suffix(f".damaged-{n}.toml")).exists()))
-        document = tomlkit.document()
+        toml_table(text := _text(path))
+        document = tomlkit.parse(text)
+    except (*_DAMAGE, tomlkit.exceptions.TOMLKitError) as error:
+        raise MilesError(f"{path} is damaged ({error}); mend or delete it") from None
     document.setdefault("format_version", FORMAT_VERSION)
     for name, value in changes.items():
         if value is None:

@@ -1,5 +1,6 @@
 """What the window's commands do in the session."""
 
+import re
 import select
 import socket
 
@@ -42,6 +43,20 @@ def test_a_tune_a_key_and_a_partner_change_without_a_restart_and_are_remembered(
     assert (office.orders[2].chart, office.orders[2].settings.partner) == (None, "retrieval")
     office.close()
     assert read_settings(home / "settings.toml")[0] == Settings(tune="rhythm-changes", key="C", partner="retrieval")
+
+
+def test_a_settings_file_broken_in_an_editor_is_left_alone_and_gets_the_change_once_mended(home, capfd):
+    office, path = Office(), home / "settings.toml"
+    path.write_text('key = "C\n')
+    office.obey(Configure({"trade_bars": 2}))
+    office.desk.tick(office.desk.errands)
+    office.obey()
+    office.screen.close()
+    assert (path.read_text(), office.desk.settings.trade_bars) == ('key = "C\n', 2)
+    assert re.search("not stored yet.*settings.toml is damaged.*line 1", capfd.readouterr().err)
+    path.write_text('key = "C"\n')
+    office.close()
+    assert read_settings(path) == (Settings(key="C", trade_bars=2), "")
 
 
 def test_a_refused_change_leaves_everything_as_it_was(tmp_path):

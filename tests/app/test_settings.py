@@ -1,7 +1,11 @@
+import re
+import sys
+
 import pytest
 
 from miles_bridge.app.settings_file import read_settings, store_settings
 from miles_bridge.engine.settings import Settings
+from miles_bridge.errors import MilesError
 
 VERSION_1 = """format_version = 1
 tune = "rhythm-changes"  # for Friday
@@ -51,9 +55,23 @@ def test_one_bad_value_costs_only_itself(path):
     assert "response takes a number from 0 to 1" in complaint
 
 
-def test_a_damaged_file_is_reported_and_never_overwritten(path):
-    path.write_text("trade_bars = = 8")
-    assert "line 1" in read_settings(path)[1]
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("trade_bars = = 8", "line 2"), ("trade_bars\u00a0= 8", "line 2.*no-break space"), ("key = “C”", "line 2.*curly")],
+)
+def test_a_damaged_file_is_reported_and_left_as_it_is(path, line, cause):
+    path.write_text(text := f"# mine\n{line}\n", encoding="utf-8")
+    assert re.search(cause, read_settings(path)[1])
+    with pytest.raises(MilesError, match=cause):
+        store_settings(path, {"trade_bars": 2})
+    assert [file.read_text(encoding="utf-8") for file in path.parent.iterdir()] == [text]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has other permissions, and symlinks need a privilege")
+def test_a_symlink_stays_one_and_its_file_keeps_its_permissions(path):
+    (dotfile := path.with_name("dotfile.toml")).write_text(VERSION_1, encoding="utf-8")
+    dotfile.chmod(0o600)
+    path.symlink_to(dotfile.name)
     store_settings(path, {"trade_bars": 2})
-    assert read_settings(path) == (Settings(trade_bars=2), "")
-    assert path.with_name("settings.damaged-1.toml").read_text() == "trade_bars = = 8"
+    assert path.is_symlink()
+    assert (read_settings(dotfile)[0].trade_bars, dotfile.stat().st_mode & 0o777) == (2, 0o600)
