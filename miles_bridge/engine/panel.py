@@ -101,6 +101,8 @@ class Ports:
     outputs: tuple[str, ...] = ()
     own_in: str = "MILES In"
     own_out: str = "MILES Out"
+    wires: tuple[tuple[str, str], ...] = ()
+    """What is connected to MILES's own ports, as ("in", "out" or "band", the other port)."""
 
 
 @dataclass(frozen=True, slots=True)
