@@ -28,7 +28,7 @@ def _lock_for(path: Path) -> FileLock:
 
 def _remove(path: Path, lock: FileLock) -> None:
     with contextlib.suppress(OSError):
-        path.unlink()
+        path.unlink(missing_ok=True)
         lock.release()
         Path(lock.lock_file).unlink()
 
@@ -44,31 +44,42 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._path = folder / f".{uuid.uuid4().hex}{SUFFIX}"
-        self._lock = _lock_for(self._path)
-        self._lock.acquire()
-        self._file = self._path.open("xb")
-        self._synced_s, self._whole_bytes = time.monotonic(), 0
+        self.path = folder / f".{uuid.uuid4().hex}{SUFFIX}"
+        self._lock = _lock_for(self.path)
+        try:
+            self._lock.acquire()
+            self._file = self.path.open("xb", buffering=0)
+        except OSError:
+            _remove(self.path, self._lock)
+            raise
+        self._synced_s, self.size_bytes = 0.0, 0
 
-    def write(self, lines: bytes) -> None:
-        self._file.write(lines)
-        self._file.flush()
+    def write(self, lines: bytearray) -> None:
+        """What is written is taken out of `lines`, so after a failure the same call carries on."""
+        while lines:
+            written = self._file.write(lines)
+            self.size_bytes += written
+            del lines[:written]
         if time.monotonic() - self._synced_s > _SYNC_S:
             os.fsync(self._file.fileno())
             self._synced_s = time.monotonic()
-        self._whole_bytes += len(lines)
 
-    def written(self) -> bytes:
-        """What the writes that succeeded have put there, if it can still be read."""
+    def copy(self, folder: Path, lines: bytearray) -> Journal:
+        """A journal in that folder with all of this one, and then `lines`. If that fails, nothing has changed."""
+        whole = bytearray(self.path.read_bytes()) + lines
+        copy = Journal(folder)
         try:
-            return self._path.read_bytes()[: self._whole_bytes]
+            copy.write(whole)
         except OSError:
-            return b""
+            copy.discard()
+            raise
+        lines.clear()
+        return copy
 
     def discard(self) -> None:
         with contextlib.suppress(OSError):
             self._file.close()
-        _remove(self._path, self._lock)
+        _remove(self.path, self._lock)
 
 
 @contextlib.contextmanager

@@ -85,6 +85,12 @@ class Screen:
         text = reason_for(error) if isinstance(error, MilesError | OSError) else repr(error)
         self.show(Notice("refused"), Notice("refused", text, "error"))
 
+    def ask(self, form: Form) -> None:
+        """Show a form, in a new window if the user has closed it."""
+        if self.closed:
+            self.open_window()
+        self.show(form)
+
     def form_closed(self) -> None:
         self._latest.pop(Form, None)
 

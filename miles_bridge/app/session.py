@@ -23,18 +23,20 @@ from miles_bridge.app.partner import PartnerProcess
 from miles_bridge.app.programme import Programme
 from miles_bridge.app.screen import Screen
 from miles_bridge.app.setup import Mode, Quit, Refused, Setup, Up
+from miles_bridge.app.unsaved import ask_before_quitting
 from miles_bridge.engine.asks import PartnerOrder, Reply
 from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent, Turns
-from miles_bridge.engine.orders import Order, Release, Rerun
+from miles_bridge.engine.orders import Order, Rerun, Restore
 from miles_bridge.engine.panel import Act, Blind, Command, Configure, Form, FormReply, PlayDemo, Ports
 from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError
 
 _TICK_S = 0.1
 _FAREWELL_S = 0.8
+_RETRY_S = 2.0
 _RESTART_PAUSE_S = 1.0
-_CONNECTING_S = 0.1
-"""A new JACK connection carries nothing until a later period."""
+_LAST_NOTES_S = 6.0
+"""How long the final note-offs may wait for a stalled MIDI server."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Session:
         self._mailbox = Mailbox()
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
             if hasattr(signal, name):
-                signal.signal(getattr(signal, name), lambda *_: self._mailbox.post(self.finish))
+                signal.signal(getattr(signal, name), lambda number, _: self._mailbox.post(partial(self._end, number)))
         self._timing, self._timing_started_s = Child("timing"), time.monotonic()
         self._partner = PartnerProcess(self._from_partner)
         self._screen = Screen(plan.window)
@@ -68,11 +70,13 @@ class Session:
         self._guide = plan.guide
         self._recording: Recording | None = None
         self._take_folder = plan.takes
-        self._left_sounding: tuple[int, ...] = ()
+        self._retried_s = 0.0
+        self._may_ask = True
+        self._restore = Restore(())
         self._up = self._prepared = self._ready = self._begun = self._done = False
 
     def run(self) -> None:
-        """Play until the user or the tune ends it. Raises MilesError if MILES cannot start."""
+        """Play until the user or the tune ends it. Raises MilesError if MILES cannot start, or a take is unsaved."""
         sys.setswitchinterval(0.001)
         stay_awake()
         try:
@@ -86,6 +90,8 @@ class Session:
                 self._serve()
         finally:
             self._shut_down()
+        if unsaved := self._archive.unsaved():
+            raise MilesError(unsaved)
 
     def show(self, update: Form | Blind | Notice) -> None:
         self._screen.show(update)
@@ -96,9 +102,19 @@ class Session:
         self._folder = folder
         self._desk.impose(changes)
         self._disk.run(partial(self._archive.recover, folder))
+        self._reserve()
 
     def finish(self) -> None:
         self._done = True
+
+    def _end(self, number: int) -> None:
+        """Only a first Ctrl-C leaves time for a question."""
+        self._may_ask &= number == signal.SIGINT and not self._done
+        self.finish()
+
+    def _reserve(self) -> None:
+        if self._plan.rerun is None and not self._done:
+            self._disk.run(partial(self._archive.reserve, self._folder))
 
     def _set_up(self, required: tuple[str, ...]) -> None:
         self._timing.channel.send(Setup(self._desk.cue(), self._plan.mode, LINK_JOIN_S, required))
@@ -121,6 +137,9 @@ class Session:
             self._from_user(command)
         self._mailbox.deliver()
         self._desk.tick(self._disk)
+        if self._recording is None and time.monotonic() - self._retried_s > _RETRY_S:
+            self._retried_s = time.monotonic()
+            self._disk.run(self._archive.retry, lambda saved: self._list_takes() if saved else None)
         if self._up and self._prepared and not self._ready:
             self._become_ready()
         if self._ready and not self._begun and self._screen.visible:
@@ -145,6 +164,9 @@ class Session:
                 self._timing_up()
         self._screen.show(*(r for r in reports if not isinstance(r, PartnerOrder | Act | Configure | Up)))  # type: ignore[arg-type]
         self._journal(unwritten)
+        if self._plan.guide is not None:
+            for status in (report for report in reports if isinstance(report, Status)):
+                self._plan.guide.status_changed(status)
 
     def _record(self, event: TakeEvent, unwritten: list[TakeEvent]) -> None:
         if isinstance(event, Began):
@@ -172,8 +194,8 @@ class Session:
     def _keep(self) -> None:
         recording, self._recording = self._recording, None
         if recording is not None and not recording.began.replay:
-            self._disk.run(self._archive.retry)
             self._disk.run(partial(self._archive.save, recording, self._take_folder), self._saved)
+            self._reserve()
 
     def _saved(self, path: Path | None) -> None:
         if path is None or self._done:
@@ -190,7 +212,7 @@ class Session:
             self._guide.take_saved(path)
 
     def _list_takes(self) -> None:
-        if not self._screen.headless and self._plan.guide is None:
+        if not (self._screen.headless or self._done) and self._plan.guide is None:
             self._desk.errands.run(partial(listing, self._folder), lambda updates: self._screen.show(*updates))
 
     def _from_partner(self, result: Result) -> None:
@@ -216,13 +238,13 @@ class Session:
 
     def _timing_up(self) -> None:
         if self._up:
-            time.sleep(_CONNECTING_S)
-            self._order(Release(self._left_sounding))
+            self._order(self._restore)
             return
         self._up = True
         self._screen.show(*self._plan.notices)
         self._desk.introduce()
         self._disk.run(partial(self._archive.recover, self._folder), lambda _: self._list_takes())
+        self._reserve()
 
     def _become_ready(self) -> None:
         self._ready = True
@@ -253,11 +275,12 @@ class Session:
         status = self._timing.end(0.2)
         if not self._up:
             raise MilesError(f"the timing process stopped while starting (status {status})")
+        if (ports := self._screen.latest(Ports)) and ports.wires:
+            self._restore = Restore(ports.wires)
         if self._recording is not None:
-            self._left_sounding = tuple({note.pitch for note in self._recording.sounded["miles"][-4:]})
             self._from_timing([Ended(self._recording.reached_beats), Status()])
         if status:
-            text = "The timing process stopped and was restarted. The take is kept; check the DAW's connections."
+            text = "The timing process stopped and was restarted. The take is kept."
             self._screen.show(Notice("timing", text, "error"))
         time.sleep(max(self._timing_started_s + _RESTART_PAUSE_S - time.monotonic(), 0.0))
         self._timing, self._timing_started_s = Child("timing"), time.monotonic()
@@ -275,12 +298,15 @@ class Session:
             pass
         self._keep()
         self._partner.end()
-        self._timing.end()
         if self._up:
-            self._desk.close(self._disk)
             self._disk.run(self._archive.retry)
+            self._disk.run(self._archive.close)
+            self._desk.close(self._disk)
             self._disk.finish()
             self._mailbox.deliver()
+        self._timing.end(_LAST_NOTES_S if self._up else 0.0)
+        if self._archive.unsaved() and self._may_ask and (self._screen.closed or not self._screen.headless):
+            ask_before_quitting(self._archive, self._screen, self._mailbox, lambda: not self._may_ask)
         self._screen.close()
 
 

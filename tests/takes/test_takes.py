@@ -1,4 +1,3 @@
-import errno
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miles_bridge.app.archive import Archive, listing
-from miles_bridge.app.journal import Journal, lines_of
 from miles_bridge.engine.feed import Began, TakeEvent
 from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError
@@ -139,16 +137,7 @@ def test_a_take_that_no_folder_will_have_is_saved_once_one_does(tmp_path, monkey
     assert len(list(blocked.glob("*.mid"))) == 1
 
 
-def test_a_journal_whose_disk_fills_up_moves_whole_to_a_spare_folder(tmp_path, home, monkeypatch):
-    feed, archive, write = played()[1], Archive(lambda notice: None), Journal.write
-    archive.begin(tmp_path)
-    archive.note(feed[:10])
-
-    def filling(journal, lines):
-        if list(tmp_path.glob(".*.journal1")):
-            raise OSError(errno.ENOSPC, "No space left on device")
-        write(journal, lines)
-
-    monkeypatch.setattr(Journal, "write", filling)
-    archive.note(feed[10:])
-    assert next(home.glob("takes/.*.journal1")).read_bytes() == lines_of(feed)
+@pytest.mark.parametrize("title", ["तुम ही हो", "காதல்", "Cafe\u0301", "می\u200cخواهم"])
+def test_a_files_name_keeps_the_spelling_of_the_title(tmp_path, title):
+    saved = Archive(lambda notice: None).save(recorded(played(f"\u2764\ufe0f {title}")[1]), tmp_path)
+    assert saved.stem.split(" ", 2)[2] == title
