@@ -97,6 +97,11 @@ def add_count_in_argument(parser: argparse.ArgumentParser) -> None:
     add("--count-in", "count_in_bars", "default: 2 when you press Start, else none", metavar="BARS", type=int)
 
 
+def add_form_start_argument(parser: argparse.ArgumentParser) -> None:
+    add = _adder(parser, "the DAW's project")
+    add("--form-start", "form_start_bar", "the project's bar on which the form begins", metavar="BAR", type=int)
+
+
 def add_sync_argument(parser: argparse.ArgumentParser) -> None:
     add = _adder(parser, "sync")
     add("--sync", "sync", "what to follow (default: auto)", choices=("auto", "link", "midi-clock", "internal"))
@@ -107,9 +112,9 @@ def add_rig_arguments(parser: argparse.ArgumentParser) -> None:
     add_port_arguments(parser)
     add_sync_argument(parser)
     add_count_in_argument(parser)
+    add_form_start_argument(parser)
     add = _adder(parser, "fitting the DAW")
     add("--quantum", "quantum_beats", "the DAW's bar in quarter notes, if not the chart's", metavar="BEATS", type=float)
-    add("--form-start", "form_start_bar", "the project's bar on which the form begins", metavar="BAR", type=int)
     add("--start-on-note", "start_on_note", "the first note that you play is bar 1", action="store_true")
     add("--share-transport", "share_transport", "Start and Stop also drive Link peers", action="store_true")
     add("--input-latency", "input_latency_ms", "how late your notes reach MILES", metavar="MS", type=float)
@@ -128,8 +133,8 @@ def changes_from(args: argparse.Namespace) -> dict[str, object]:
 
 
 def applied(settings: Settings, changes: dict[str, object]) -> Settings:
-    """`settings` with the command line's changes; an error names the flag."""
-    from miles_bridge.partners.registry import check_partner
+    """`settings` with the command line's changes; an error names the flag. A flag that cannot apply is refused."""
+    from miles_bridge.partners.registry import check_partner, heeding, ignores
 
     if isinstance(mapped := changes.get("cc"), dict):
         changes = changes | {"cc": {c: n for c, n in settings.cc.items() if n not in mapped.values()} | mapped}
@@ -141,4 +146,11 @@ def applied(settings: Settings, changes: dict[str, object]) -> Settings:
         raise MilesError(f"{flags.get(name, name)} {rest}") from None
     if "partner" in changes:
         check_partner(settings.partner)
+    if idle := next((name for name in changes if ignores(settings.partner, name)), None):
+        raise MilesError(
+            f"{_flags[idle]} has no effect on {settings.partner}; "
+            f"leave it out, or choose a --partner that it applies to: {', '.join(heeding(idle))}"
+        )
+    if changes.get("share_transport") and not settings.joins_link:
+        raise MilesError(f"--share-transport needs Link, and has no effect with --sync {settings.sync}")
     return settings

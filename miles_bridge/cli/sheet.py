@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from miles_bridge.errors import MilesError
+
 if TYPE_CHECKING:
     from miles_bridge.formats.charts import Reading
     from miles_bridge.music.chart import Bar, Chart
@@ -47,6 +49,8 @@ def run(args: argparse.Namespace) -> None:
     from miles_bridge.formats.charts import song_titles
 
     if args.list:
+        if idle := next((name for name in ("song", "bars", "transpose", "key") if getattr(args, name)), None):
+            raise MilesError(f"--{idle} has no effect with --list, which prints only titles")
         titles = song_titles(args.sheet)
         text = json.dumps(titles) if args.json else "\n".join(titles)
     elif args.json:

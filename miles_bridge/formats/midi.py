@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import mido
@@ -17,6 +17,7 @@ from miles_bridge.music.take import Tempo
 
 MAX_BYTES = 8_000_000
 MAX_BEATS = 250_000
+"""Neither limit holds for a take, which is as long as its player made it."""
 _STANDARD_TEMPO = Tempo(0.0, 120.0)
 _PRIVATE = (0x7D, *b"MILES")
 """Opens MILES's sequencer-specific events; 0x7D is the ID that MIDI reserves for non-commercial use."""
@@ -41,6 +42,12 @@ for _kind in set(range(128)) - {_NAME, _MARKER, _END, _TEMPO, _METER, _SEQUENCER
 class Track:
     name: str
     events: tuple[MidiEvent, ...]
+    channel: int | None = None
+    """From 0, if this is one channel of a track that holds several instruments."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.channel is None else f"channel {self.channel + 1}"
 
     @property
     def has_notes(self) -> bool:
@@ -68,7 +75,8 @@ class MidiSong:
         playing = [track for track in self.tracks if track.has_notes]
         chosen: list[Track] = []
         for name in wanted:
-            found = [track for track in self.tracks if track.name.casefold() == name.strip().casefold()]
+            folded = name.strip().casefold()
+            found = [track for track in self.tracks if folded in (track.name.casefold(), track.label)]
             if not found and name.isdecimal() and 1 <= int(name) <= len(playing):
                 found = [playing[int(name) - 1]]
             if not found:
@@ -82,18 +90,46 @@ class MidiSong:
 
     def track_list(self) -> str:
         playing = (track for track in self.tracks if track.has_notes)
-        return ", ".join(f"{number} {track.name!r}" for number, track in enumerate(playing, 1))
+        return ", ".join(f"{number} {track.label!r}" for number, track in enumerate(playing, 1))
+
+    def meter_at(self, beat: float) -> tuple[int, int]:
+        return next((meter for start, meter in reversed(self.meters) if start <= beat), (4, 4))
+
+    def downbeat(self, bar_number: int) -> float:
+        """Of a bar of the DAW's project, from 1, by the file's own time signatures."""
+        beat = 0.0
+        for _ in range(bar_number - 1):
+            count, unit = self.meter_at(beat)
+            beat += count * 4 / unit
+        return beat
+
+    def since(self, origin_beats: float) -> MidiSong:
+        """With that beat as beat 0. What was played before it has negative beats."""
+        if not origin_beats:
+            return self
+        tracks = (
+            replace(track, events=tuple(MidiEvent(on_tick(e.beat - origin_beats), e.message) for e in track.events))
+            for track in self.tracks
+        )
+        tempos = {max(tempo.beat - origin_beats, 0.0): tempo.bpm for tempo in self.tempos}
+        return MidiSong(
+            tuple(tracks),
+            tuple(Tempo(*mark) for mark in tempos.items()) if self.has_tempo else self.tempos,
+            tuple({max(beat - origin_beats, 0.0): meter for beat, meter in self.meters}.items()),
+        )
 
 
 def read_midi(path: Path, *, band: bool = True) -> MidiSong:
     """`band=False` saves the time of parsing a take's band tracks."""
     with path.open("rb") as file:
         raw = file.read(MAX_BYTES + 1)
-    if len(raw) > MAX_BYTES:
+        if own := raw.startswith(b"MThd") and bytes(_PRIVATE) in raw:
+            raw += file.read()
+    if len(raw) > MAX_BYTES and not own:
         raise MilesError(f"{path} is larger than the limit for MIDI files, {MAX_BYTES // 1_000_000} MB")
     if not raw.startswith(b"MThd"):
         raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
-    if not band and bytes(_PRIVATE) in raw:
+    if own and not band:
         # Only as many tracks are read as the header counts. A take's first three are its metadata and the two sides.
         raw = raw[:10] + min(raw[10:12], b"\0\3") + raw[12:]
     try:
@@ -123,11 +159,22 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
                 markers.append((beat, _text(message.text)))
             elif message.type == "sequencer_specific" and tuple(message.data[: len(_PRIVATE)]) == _PRIVATE:
                 private += bytes(message.data[len(_PRIVATE) :])
-        if events and events[-1].beat > MAX_BEATS:
+        if events and events[-1].beat > MAX_BEATS and not private:
             raise MilesError(f"{path} is longer than the limit for MIDI files, {MAX_BEATS:,} beats")
-        tracks.append(Track(_text(track.name).strip(" \0"), tuple(events)))
+        whole = Track(_text(track.name).strip(" \0"), tuple(events))
+        # The name of a file's only track is the song's, so it does not show that the channels are one instrument.
+        tracks += [whole] if whole.name and len(midi.tracks) > 1 else _by_channel(whole)
     tempo_map = tuple(tempos[beat] for beat in sorted(tempos))
     return MidiSong(tuple(tracks), tempo_map, tuple(sorted(meters.items())), tuple(markers), bytes(private))
+
+
+def _by_channel(track: Track) -> list[Track]:
+    if len(track.channels) < 2:
+        return [track]
+    parts: dict[int, list[MidiEvent]] = {}
+    for event in track.events:
+        parts.setdefault(event.message[0] & 0x0F, []).append(event)
+    return [Track(track.name, tuple(events), channel) for channel, events in sorted(parts.items())]
 
 
 def _without_unknown_chunks(raw: bytes) -> bytes:

@@ -13,6 +13,7 @@ from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MAX_BEATS, MidiSong, Track, midi_bytes, read_midi
 from miles_bridge.music.backing import CHANNELS, PROGRAMS, Part
 from miles_bridge.music.chart import Bar, Chart
+from miles_bridge.music.form_marks import MAX_BARS
 from miles_bridge.music.keys import PROGRAM, MidiEvent, is_channel_message, key_events, played_notes
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Take, Turn
@@ -88,7 +89,7 @@ def take_of(song: MidiSong, name: str) -> Take:
         if version > FORMAT_VERSION:
             raise MilesError(f"{name} was saved by a newer MILES (take format {version}); update MILES to open it")
         metadata = msgspec.json.decode(song.private, type=_Metadata)
-        _check(metadata)
+        _check(metadata, song)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise MilesError(f"{name} is a damaged take: {error}") from None
     events = {track.name: track.events for track in song.tracks}
@@ -105,14 +106,16 @@ def take_of(song: MidiSong, name: str) -> Take:
     )
 
 
-def _check(metadata: _Metadata) -> None:
+def _check(metadata: _Metadata, song: MidiSong) -> None:
     chart, turns = metadata.chart, metadata.turns
     if not chart.bars or not all(map(_is_playable, chart.bars)):
         raise ValueError("its chart has no bars, or an impossible one")
     if not turns or any(turn.bar_count < 1 or abs(turn.song_bar) > 10**9 for turn in turns):
         raise ValueError("it has no turns, or an impossible one")
-    if sum(turn.bar_count for turn in turns) > MAX_BEATS or turns[-1].end_beats > 2 * MAX_BEATS:
-        raise ValueError("it has too many bars")
+    if any(turn.bar_count > MAX_BARS for turn in turns):
+        raise ValueError("a turn has too many bars")
+    if any(event.beat > turns[-1].end_beats + MAX_BEATS for track in song.tracks for event in track.events[-1:]):
+        raise ValueError("its notes go on long after its last turn")
     joins = [(turns[0].start_beats, 0.0), *((after.start_beats, turn.end_beats) for turn, after in pairwise(turns))]
     joins += [(t.length_beats, chart.beat_of(t.song_bar + t.bar_count) - chart.beat_of(t.song_bar)) for t in turns]
     if not all(math.isclose(found, wanted, abs_tol=1e-3) for found, wanted in joins):

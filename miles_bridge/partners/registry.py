@@ -48,6 +48,18 @@ _BUILT_IN = {
 }
 
 
+_MARKOV = ("markov-v1", "markov-v2", "noterep-markov")
+_WITH_REFERENCE = ("retrieval", "note-oracle", *_MARKOV, "oracle-v1", "oracle-v2", "neural-net")
+_HEEDED_BY = {
+    "solo": _WITH_REFERENCE,
+    "artist": _WITH_REFERENCE,
+    "response": ("sideman",),
+    "density": ("sideman",),
+    "adventure": ("sideman", *_MARKOV, "transformer", "neural-net"),
+}
+"""The settings that only some built-in partners use."""
+
+
 def _plug_ins() -> dict[str, _Listing]:
     from importlib.metadata import entry_points
 
@@ -98,6 +110,16 @@ def partners() -> dict[str, str]:
 
 def is_built_in(name: str) -> bool:
     return name in _BUILT_IN
+
+
+def heeding(setting: str) -> tuple[str, ...]:
+    """The built-in partners on which a setting has an effect."""
+    return _HEEDED_BY.get(setting, tuple(_BUILT_IN))
+
+
+def ignores(name: str, setting: str) -> bool:
+    """A plug-in is taken to use every setting."""
+    return is_built_in(name) and name not in heeding(setting)
 
 
 def check_partner(name: str) -> None:

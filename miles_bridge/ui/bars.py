@@ -66,7 +66,7 @@ class TopBar(QWidget):
         names = [_MINOR_SPELLINGS.get(name, name) if minor else name for name in _KEYS]
         shown = [name.replace("b", "♭").replace("#", "♯") + "m" * minor for name in names]
         self.choices["key"].offer({None: "As written", **dict(zip(names, shown, strict=True))})
-        self.choices["key"].stand_in(shown[chart.key.tonic] if chart.key else "Key")
+        self.choices["key"].overrule(shown[chart.key.tonic] if chart.key else "Key")
         self.choices["feel"].stand_in(chart.feel.capitalize())
 
     def show_partners(self, summaries: Mapping[str, str]) -> None:

@@ -41,7 +41,7 @@ class Choice(Picker):
         """`other` words a value that is not among the options."""
         super().__init__(name)
         self.setObjectName(field)
-        self._listed, self._other, self._unset = options, other, ""
+        self._listed, self._other, self._unset, self._in_force = options, other, "", ""
         self.picked.connect(lambda value: desk.change(field, value))
         desk.watch(field, self._show)
 
@@ -54,10 +54,17 @@ class Choice(Picker):
         self._unset = caption
         self._show(self.value)
 
+    def overrule(self, caption: str) -> None:
+        """As `stand_in`, and shown in place of the field's present value too, as a replayed take's key must be."""
+        self._in_force = caption
+        self.stand_in(caption)
+
     def _show(self, value: object) -> None:
+        if value != self.value:
+            self._in_force = ""
         self.value = value
         self.options = {**self._listed, value: self._listed.get(value, self._other.format(value))}
-        self.set_caption(self._unset if value is None and self._unset else self.options[value])
+        self.set_caption(self._in_force or (self._unset if value is None and self._unset else self.options[value]))
 
 
 class Tick(QCheckBox):

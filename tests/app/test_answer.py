@@ -4,7 +4,7 @@ import mido
 import pytest
 
 from miles_bridge.cli.main import main
-from miles_bridge.formats.take import read_take
+from miles_bridge.formats.take import read_take, turn_label
 from miles_bridge.music.keys import key_events
 from miles_bridge.music.notes import Note, shifted
 from tests.support import miles, plug_in, run_of
@@ -90,8 +90,9 @@ def test_hands_on_two_tracks_of_one_name_are_merged_and_a_named_track_is_picked(
     assert len(answer("--track", "keys", tracks=[("Keys", CALL), ("Bass", left)]).player_notes) == 24
 
 
-def test_silence_is_answered(answer):
+def test_silence_is_answered(answer, capsys):
     assert answer(tracks=[("Keys", [])]).miles_notes
+    assert "played its turns on its own" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -120,6 +121,14 @@ def test_a_bad_plug_in_costs_one_fallback_and_a_message(name, word, tmp_path):
         ("answer blues calls.mid -o out.mid --range C4-D4", "at least an octave"),
         ("answer blues calls.mid -o out.mid --partner sidman", "did you mean 'sideman'"),
         ("answer blues calls.mid -o out.mid --choruses 9999", "limit"),
+        ("answer blues calls.mid -o out.mid --form-start 9", "no notes from bar 9 on"),
+        ("answer blues calls.mid -o out.mid --artist Parker", "--artist has no effect on sideman"),
+        ("answer blues calls.mid -o out.mid --partner shuffle --density 1", "applies to: sideman"),
+        ("answer blues calls.mid -o out.mid --mute bass", "--mute has no effect without --band"),
+        ("answer blues calls.mid -o out.mid --band-style bossa", "--band-style has no effect without --band"),
+        ("demo --solo Ornithology", "--solo has no effect on sideman"),
+        ("play --sync internal --share-transport", "--share-transport needs Link"),
+        ("sheet blues --list --key G", "--key has no effect with --list"),
         ("replay calls.mid", "not a take"),
         ("demo --takes calls.mid", "--takes needs a folder"),
         ("play --cc volume=7", "--cc takes"),
@@ -172,3 +181,67 @@ def test_stored_settings_that_no_longer_work_do_not_stop_it(home):
     (home / "settings.toml").write_text('key = "H"\nmidi_api = "oss"\npartner = "gone.py:Gone"\n')
     done = miles("demo", "--no-window", "--choruses", 1, "--tempo", 999)
     assert (done.returncode, "settings.toml" in done.stderr, "gone.py" in done.stderr) == (0, True, True)
+
+
+def type_0(path, parts, name="My song"):
+    events = sorted((e for channel, notes in parts.items() for e in key_events(notes, channel)), key=lambda e: e.beat)
+    midi, tick = mido.MidiFile(type=0), 0
+    track = midi.add_track(name)
+    for beat, message in events:
+        track.append(mido.Message.from_bytes(message, time=round(beat * 480) - tick))
+        tick = round(beat * 480)
+    midi.save(path)
+    return str(path)
+
+
+def test_the_channels_of_a_type_0_file_count_as_tracks(tmp_path, capsys):
+    bass, drums, out = run_of([41, 45] * 8), run_of([51] * 16), tmp_path / "out.mid"
+    words = ["answer", "blues", type_0(tmp_path / "trio.mid", {1: bass, 3: CALL, 9: drums}), "-o", str(out)]
+    assert main(words) == 1
+    assert "1 'channel 2', 2 'channel 4', 3 'channel 10'" in capsys.readouterr().err
+    for track in ("2", "Channel 4"):
+        assert main([*words, "--track", track]) == 0
+        assert [note.pitch for note in read_take(out).player_notes] == [note.pitch for note in CALL]
+    assert main([*words, "--track", "my song"]) == 0
+    assert len(read_take(out).player_notes) == len(CALL + bass + drums)
+
+
+@pytest.mark.parametrize(
+    ("start", "words", "bar"),
+    [
+        (16, (), 5),
+        (15.6, (), 5),
+        (0, ("--first", "miles"), 1),
+        (24, ("--form-start", 3), 7),
+        (16, ("--first", "miles"), None),
+        (14.5, ("--first", "miles"), None),
+        (16, ("--form-start", 5), None),
+        (16, ("--head", 1), None),
+    ],
+)
+def test_playing_that_starts_in_miles_turn_is_pointed_out(answer, capsys, start, words, bar):
+    answer("--partner", "note-random", *words, tracks=[("Keys", shifted(CALL, start))])
+    said = capsys.readouterr().err
+    assert all(part in said for part in (f"bar {bar},", "--first", "--form-start")) if bar else said == ""
+
+
+def test_a_form_that_starts_later_gives_the_same_take(answer):
+    assert answer("--form-start", 3, tracks=[("Keys", shifted(TWO_CALLS, 8))]) == answer()
+
+
+def test_a_pickup_before_a_later_form_is_kept(answer):
+    assert answer("--form-start", 3, tracks=[("Keys", shifted(CALL, 7))]).player_notes[0].onset_beats == -1
+
+
+def test_a_take_has_no_later_form_start(answer, tmp_path, capsys):
+    answer()
+    assert main(["answer", "blues", str(tmp_path / "out.mid"), "-o", str(tmp_path / "b.mid"), "--form-start", "2"]) == 1
+    assert "it is a take" in capsys.readouterr().err
+
+
+def test_markers_give_the_bar_numbers_that_the_bars_option_takes(answer):
+    take = answer("--bars", "5-12", "--partner", "note-random")
+    assert [turn_label(take.chart, turn) for turn in take.turns[1:3]] == [
+        "MILES: chorus 1, bar 9",
+        "Player: chorus 2, bar 5",
+    ]

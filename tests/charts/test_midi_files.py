@@ -3,8 +3,12 @@ import struct
 import pytest
 
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.midi import read_midi
+from miles_bridge.formats.midi import MAX_BEATS, read_midi
+from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.music.keys import MidiEvent
+from miles_bridge.music.notes import Note
+from miles_bridge.music.take import Take, Tempo, Turn
+from tests.support import chart_of
 
 NOTE = bytes.fromhex("00 90 3c 40  60 3c 00")
 
@@ -56,3 +60,19 @@ def test_the_last_time_signature_on_a_beat_holds(read):
 def test_refusals(read, data, cause):
     with pytest.raises(MilesError, match=cause):
         read(data)
+
+
+def test_a_take_opens_past_the_limits_for_other_files(tmp_path, monkeypatch):
+    monkeypatch.setattr("miles_bridge.formats.midi.MAX_BYTES", 2000)
+    turns = tuple(Turn("player", 1024 * n, 1024, 256 * n, 256) for n in range(MAX_BEATS // 1024 + 2))
+    pressure = tuple(MidiEvent(n / 4, (0xD0, n % 128)) for n in range(1000))
+    take = Take(chart_of(), "sideman", 1, "", (Tempo(0, 120),), turns, pressure, (Note(MAX_BEATS + 4, 1, 60),))
+    (tmp_path / "long.mid").write_bytes(take_bytes(take))
+    assert read_take(tmp_path / "long.mid") == take
+
+
+def test_a_later_bar_is_found_by_the_files_meters_and_keeps_the_tempo_in_force(read):
+    three_four, four_four = "00 ff 58 04 03 02 18 08", "82 20 ff 58 04 04 02 18 08"
+    song = read(header(1) + track(bytes.fromhex(three_four + four_four + "00 ff 51 03 0f 42 40") + NOTE))
+    later = song.since(song.downbeat(3))
+    assert (later.tempos, later.meters, later.tracks[0].events[0].beat) == ((Tempo(0, 60),), ((0, (4, 4)),), -4)

@@ -13,7 +13,7 @@ from miles_bridge.music.exchange import Controls, Reference, Request, Stage
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import swung
-from miles_bridge.partners.registry import load_partner, partners
+from miles_bridge.partners.registry import ignores, load_partner, partners
 from tests.support import BLUES, chart_of, run_of
 
 EVERY_PARTNER = pytest.mark.parametrize("name", partners())
@@ -121,3 +121,18 @@ def test_an_empty_reference_solo_does_no_harm(name):
     partner = load_partner(name)(Stage(FOUR_FOUR, lambda: Reference(Phrase((), FOUR_FOUR.chorus))))
     request = request_of(FOUR_FOUR, ())
     check_playable(partner.answer(request), request)
+
+
+@EVERY_PARTNER
+def test_an_option_is_refused_only_for_a_partner_on_which_it_has_no_effect(name):
+    asked = []
+    reference = Reference(wandering(BLUES.changes(0, 24), 1), (wandering(BLUES.chorus, 2),))
+    partner = load_partner(name)(Stage(BLUES, lambda: asked.append(True) or reference))
+    assert ignores(name, "solo") == ignores(name, "artist") == (not asked)
+    call = wandering(BLUES.changes(0, 4), 3).notes
+    for control in ("response", "density", "adventure"):
+        low, high = (
+            [partner.answer(request_of(BLUES, call, seed=s, controls=Controls(**{control: value}))) for s in range(4)]
+            for value in (0, 1)
+        )
+        assert ignores(name, control) == (low == high), control

@@ -13,9 +13,11 @@ from PySide6.QtWidgets import QApplication
 
 from miles_bridge.engine.feed import Began, Ended, Planned, Played, Position, Silenced, Sounded, Status, Touched, Turns
 from miles_bridge.engine.panel import Loaded
+from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
-from miles_bridge.ui import theme
+from miles_bridge.music.transpose import transposed
+from miles_bridge.ui import chord_grid, theme
 from miles_bridge.ui.chord_grid import line_starts
 from miles_bridge.ui.scene import Scene
 from tests.support import chart_of
@@ -148,6 +150,24 @@ def test_a_replay_shows_its_own_chart_until_it_ends(session):
     assert session.window.stage.card.state.caption.startswith("Replay")
     session.tell(Ended(34), Status())
     assert (session.window.top.tune.caption, cue(session)[0]) == ("Blues", "Ready")
+
+
+def test_a_replay_shows_its_own_key_and_not_the_stored_one(opened):
+    session = opened(key="F")
+    session.tell(Began(transposed(BLUES, 2), "sideman", 1, "", 100, replay=True), Status("replaying"))
+    assert session.window.top.choices["key"].caption == "G"
+    session.tell(Ended(4), Status())
+    assert session.window.top.choices["key"].caption == "F"
+
+
+def test_the_lead_sheet_shows_written_bar_numbers(opened, tmp_path, monkeypatch):
+    (tmp_path / "tune.txt").write_text("|: C | F | G | C :| D | G | A | D | E | A | B | E |")
+    drawn = []
+    monkeypatch.setattr(chord_grid, "write", lambda painter, x, y, text, *rest, **how: drawn.append(text))
+    session = opened(load_chart(str(tmp_path / "tune.txt")))
+    drawn.clear()
+    session.window.stage.grid.grab()
+    assert [text for text in drawn if str(text).isdecimal()][:4] == ["1", "1", "5", "9"]
 
 
 def test_notes_are_drawn_in_their_sides_colour_and_planned_ones_hollow(session):
