@@ -125,14 +125,14 @@ def test_an_empty_reference_solo_does_no_harm(name):
 
 @EVERY_PARTNER
 def test_an_option_is_refused_only_for_a_partner_on_which_it_has_no_effect(name):
-    asked = []
-    reference = Reference(wandering(BLUES.changes(0, 24), 1), (wandering(BLUES.chorus, 2),))
-    partner = load_partner(name)(Stage(BLUES, lambda: asked.append(True) or reference))
+    chart, asked = chart_of(), []
+    reference = Reference(wandering(chart.changes(0, 24), 1), (wandering(chart.chorus, 2),))
+    partner = load_partner(name)(Stage(chart, lambda: asked.append(True) or reference))
     assert ignores(name, "solo") == ignores(name, "artist") == (not asked)
-    call = wandering(BLUES.changes(0, 4), 3).notes
+    call = wandering(chart.changes(0, 4), 3).notes
     for control in ("response", "density", "adventure"):
         low, high = (
-            [partner.answer(request_of(BLUES, call, seed=s, controls=Controls(**{control: value}))) for s in range(4)]
+            [partner.answer(request_of(chart, call, seed=s, controls=Controls(**{control: value}))) for s in range(4)]
             for value in (0, 1)
         )
         assert ignores(name, control) == (low == high), control
