@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-from miles_bridge.analysis.features import features_of, mean
+from miles_bridge.analysis.features import features_of, mean, observations_of, pooled
 from miles_bridge.analysis.intervals import Interval, t_interval
 from miles_bridge.analysis.limits import dries_up
 from miles_bridge.analysis.measures import Measure
@@ -71,14 +71,16 @@ def row_of(name: str, rounds: Sequence[Round], yardstick: Shares, originals: Ori
     answers = [answer for answer, _ in answered]
     shares = shares_of(answers)
     differences = {key: difference(shares[key], yardstick[key]) for key in shares}
-    features = [features_of(answer, None) for answer in answers]
+    observed = [observations_of(answer, None) for answer in answers]
+    features = list(map(features_of, answers, observed))
     runs = [originals.longest_run(answer.notes, solo) for answer, solo in answered] if originals else []
     replies = [reply for one in rounds if (reply := _reply(one)) is not None]
     values: dict[str, float | None] = {
         key: mean([value for one in features if (value := getattr(one, key)) is not None])
-        for key in ("chord_tone_share", "note_count", "velocity_deviation")
+        for key in ("note_count", "velocity_deviation")
     }
     values |= {
+        "chord_tone_share": mean(pooled(observed).chord_tones),
         "reply": mean(replies),
         "difference": mean([value for value in differences.values() if value is not None]),
         "dries_up": mean([dries_up(answer) for answer in answers]),

@@ -7,13 +7,15 @@ docs/analysis.md gives each definition, and says where it corrects the thesis.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import fmean, median
+from typing import Any, NamedTuple
 
 from miles_bridge.music.chart import Changes, Key
 from miles_bridge.music.chord import Chord
+from miles_bridge.music.line import PUSH_BEATS
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 
@@ -21,7 +23,6 @@ _SHORTEST_IOI_S = 0.01
 _ON_THE_PULSE = 0.2
 """In pulses. It is less than a quarter, so that sixteenths are not taken for early or late beats."""
 _OFFBEATS = (0.38, 0.8)
-_PUSH_BEATS = 0.55
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,38 @@ class Features:
     timing_spread_ms: float | None
     swing_ratio: float | None
     velocity_deviation: float | None
+
+
+class Observations(NamedTuple):
+    """What shares and timing are worked out from, note by note. Those of several turns can be `pooled`."""
+
+    chord_tones: Sequence[bool] = ()
+    chord_sizes: Sequence[int] = ()
+    """How many of the twelve pitch classes would have been chord tones."""
+    key_tones: Sequence[bool] = ()
+    reversals: Sequence[bool] = ()
+    places: Sequence[float] = ()
+    """Each note's offset from the nearest pulse, in pulses."""
+    lateness_ms: Sequence[float] = ()
+    lateness_pulses: Sequence[float] = ()
+    swing_ratios: Sequence[float] = ()
+
+    @property
+    def values(self) -> dict[str, float | None]:
+        """By their names in `Features`."""
+        return {
+            "note_share_135": mean(self.key_tones),
+            "extrema_ratio": mean(self.reversals),
+            "chord_tone_share": mean(self.chord_tones),
+            "timing_ms": median(self.lateness_ms) if self.lateness_ms else None,
+            "timing_spread_ms": deviation(self.lateness_ms) if len(self.lateness_ms) > 1 else None,
+            "swing_ratio": median(self.swing_ratios) if self.swing_ratios else None,
+        }
+
+
+def pooled(several: Iterable[Observations]) -> Observations:
+    columns: list[list[Any]] = [list(chain(*column)) for column in zip(*several, strict=True)]
+    return Observations(*columns)
 
 
 def mean(values: Sequence[float]) -> float | None:
@@ -87,14 +120,18 @@ def npvi(gaps_s: Sequence[float]) -> float | None:
     return mean([200 * abs(a - b) / (a + b) for a, b in pairwise(kept)])
 
 
+def heard_at(onset_beats: float, length_beats: float) -> float:
+    """A note's middle, or an eighth into a long note: so a push belongs to what is coming."""
+    return onset_beats + min(length_beats / 2, PUSH_BEATS)
+
+
 def chord_under(changes: Changes, onset_beats: float, length_beats: float) -> Chord:
-    """The chord at a note's middle, or an eighth into a long note: so a push belongs to the coming chord."""
-    return changes.chord_at(onset_beats + min(length_beats / 2, _PUSH_BEATS))
+    return changes.chord_at(heard_at(onset_beats, length_beats))
 
 
 def over_chords(phrase: Phrase) -> list[tuple[Note, Chord]]:
-    """Each note with the chord that it is heard against, leaving out pickups and bars without a chord."""
-    sounding = (note for note in phrase.notes if note.end_beats > _PUSH_BEATS / 2 or note.onset_beats > -0.1)
+    """Each note with the chord that it is heard against, leaving out bars without one, and pickups before a push."""
+    sounding = (note for note in phrase.notes if note.end_beats > PUSH_BEATS / 2 or note.onset_beats >= -PUSH_BEATS)
     heard = ((note, chord_under(phrase.changes, note.onset_beats, note.length_beats)) for note in sounding)
     return [(note, chord) for note, chord in heard if chord.root is not None]
 
@@ -110,11 +147,11 @@ def _pulses(notes: Sequence[Note], changes: Changes) -> list[tuple[float, float,
     return pulses
 
 
-def _lateness_beats(pulses: Sequence[tuple[float, float, float]]) -> list[float]:
-    """Of the nearest note to each pulse that has one near it."""
-    near = [(onset, offset) for onset, offset, pulse in pulses if abs(offset) < _ON_THE_PULSE * pulse]
-    by_pulse = groupby(near, key=lambda pair: round(pair[0] - pair[1], 3))
-    return [min((offset for _, offset in rivals), key=abs) for _, rivals in by_pulse]
+def _on_pulses(pulses: Sequence[tuple[float, float, float]]) -> list[tuple[float, float, float]]:
+    """The nearest note to each pulse that has one near it."""
+    near = [(onset, offset, pulse) for onset, offset, pulse in pulses if abs(offset) < _ON_THE_PULSE * pulse]
+    by_pulse = groupby(near, key=lambda one: round(one[0] - one[1], 3))
+    return [min(rivals, key=lambda one: abs(one[1])) for _, rivals in by_pulse]
 
 
 def _swing_ratios(pulses: Sequence[tuple[float, float, float]]) -> list[float]:
@@ -129,16 +166,29 @@ def _swing_ratios(pulses: Sequence[tuple[float, float, float]]) -> list[float]:
     return ratios
 
 
-def features_of(phrase: Phrase, key: Key | None) -> Features:
+def observations_of(phrase: Phrase, key: Key | None) -> Observations:
+    notes, heard = phrase.notes, over_chords(phrase)
+    pulses = _pulses(notes, phrase.changes)
+    on_pulses, arc_count = _on_pulses(pulses), len(arcs_of(notes))
+    triad = (0, 3 if key and key.minor else 4, 7)
+    return Observations(
+        chord_tones=[note.pitch % 12 in chord.tones for note, chord in heard],
+        chord_sizes=[len(chord.tones) for _, chord in heard],
+        key_tones=[(note.pitch - key.tonic) % 12 in triad for note in notes] if key else (),
+        reversals=[index < arc_count - 1 for index in range(len(notes))],
+        places=[offset / pulse for _, offset, pulse in pulses],
+        lateness_ms=[offset * 60_000 / phrase.tempo_bpm for _, offset, _ in on_pulses],
+        lateness_pulses=[offset / pulse for _, offset, pulse in on_pulses],
+        swing_ratios=_swing_ratios(pulses),
+    )
+
+
+def features_of(phrase: Phrase, observed: Observations) -> Features:
     notes, changes = phrase.notes, phrase.changes
     beat_s, bar_beats = 60 / phrase.tempo_bpm, changes.length_beats / len(changes.bars)
     pitches, intervals, arcs = [note.pitch for note in notes], intervals_of(notes), arcs_of(notes)
     gaps_s = [gap * beat_s for gap in gaps_beats(notes)]
     classes = [pitch % 12 for pitch in pitches]
-    pulses = _pulses(notes, changes)
-    offsets_ms = [offset * beat_s * 1000 for offset in _lateness_beats(pulses)]
-    swing_ratios = _swing_ratios(pulses)
-    triad = (0, 3 if key and key.minor else 4, 7)
     return Features(
         note_count=len(notes),
         pitch_deviation=deviation(pitches),
@@ -148,17 +198,12 @@ def features_of(phrase: Phrase, key: Key | None) -> Features:
         length_deviation_bars=deviation([note.length_beats / bar_beats for note in notes]),
         density=_sounding_beats(notes, changes.length_beats) / changes.length_beats,
         note_shares=tuple(classes.count(pitch_class) / len(notes) for pitch_class in range(12)) if notes else None,
-        note_share_135=mean([(pitch - key.tonic) % 12 in triad for pitch in pitches]) if key else None,
         arc_duration_s=mean([(arc[-1].end_beats - arc[0].onset_beats) * beat_s for arc in arcs]),
         arc_height=mean([abs(arc[-1].pitch - arc[0].pitch) for arc in arcs]),
-        extrema_ratio=(len(arcs) - 1) / len(notes) if notes else None,
         ioi_average_s=mean(gaps_s),
         npvi=npvi(gaps_s),
-        chord_tone_share=mean([note.pitch % 12 in chord.tones for note, chord in over_chords(phrase)]),
-        timing_ms=median(offsets_ms) if offsets_ms else None,
-        timing_spread_ms=deviation(offsets_ms) if len(offsets_ms) > 1 else None,
-        swing_ratio=median(swing_ratios) if swing_ratios else None,
         velocity_deviation=deviation([note.velocity for note in notes]),
+        **observed.values,
     )
 
 

@@ -6,6 +6,8 @@ from functools import cache
 
 import jinja2
 
+from miles_bridge.errors import command_line
+
 UNDEFINED = "–"
 
 
@@ -26,6 +28,7 @@ def environment(package: str = "miles_bridge.analysis") -> jinja2.Environment:
         lstrip_blocks=True,
     )
     pages.filters["figure"] = figure
+    pages.filters["quoted"] = command_line
     return pages
 
 

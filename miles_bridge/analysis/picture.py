@@ -36,6 +36,7 @@ def picture_data(take: Take, *, blind: bool = False) -> dict[str, object]:
     changes = take.changes
     return {
         "barlines": changes.barlines_beats,
+        "bars": [take.chart.written_bar(turn.song_bar + i) for turn in take.turns for i in range(turn.bar_count)],
         "tempos": [(tempo.beat, round(tempo.bpm, 3)) for tempo in take.tempos],
         "chords": [
             (beat, pretty(chord), chord.root if chord.bass is None else chord.bass, chord.core, chord.tones)

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from cmath import rect
+from collections.abc import Iterator, Sequence
+from math import tau
+from statistics import fmean, median, pstdev
 from typing import NamedTuple
 
-from miles_bridge.analysis.features import mean
+from miles_bridge.analysis.features import Observations, pooled
 from miles_bridge.analysis.measures import MEASURES, Measure
-from miles_bridge.analysis.turns import MeasuredTake
+from miles_bridge.analysis.turns import MeasuredTake, means_of
 
 _NOTICEABLE_MS = 10
+_LOOSE_MS, _LOOSE_PULSES = 40, 0.1
+_LEAST_NOTES, _LEAST_REPLY_NOTES = 8, 4
+_DIVISIONS = (1, 2, 3, 4, 6)
+_BEYOND_CHANCE = 7.5
+"""Rayleigh's statistic. Random times reach it on one of the divisions in at most 3 takes of 1,000."""
+_SCATTERED = 0.5
+_CLOSE_EDIT_SHARE = 0.5
+"""Random playing lies around 0.75 from what MILES played."""
 
 
 class Progress(NamedTuple):
@@ -36,37 +47,63 @@ def heading(one: MeasuredTake) -> str:
 
 
 def remarks(one: MeasuredTake) -> list[str]:
-    turns, means = one.traded("player"), one.means["player"]
+    """Only what the notes bear out: playing at random earns no praise, and a handful of notes no verdict."""
+    turns = one.traded("player")
     played = sum(turn.features.note_count > 0 for turn in turns)
     if not played:
         return ["You played nothing in your turns." if turns else "You had no turn to trade in."]
     said = []
     if played < len(turns):
         said.append(f"You played in {played} of your {len(turns)} turns.")
-    if (late_ms := means["timing_ms"]) is not None:
-        place = f"{abs(late_ms):.0f} ms {'behind' if late_ms > 0 else 'ahead of'}"
-        spread = "" if means["timing_spread_ms"] is None else f", give or take {means['timing_spread_ms']:.0f} ms"
-        said.append(f"You sat {place if abs(late_ms) >= _NOTICEABLE_MS else 'on'} the beat{spread}.")
-    if (ratio := means["swing_ratio"]) is not None:
-        kinds = ((1.2, "straight"), (1.7, "lightly swung"), (2.4, "swung like triplets"))
-        kind = next((name for limit, name in kinds if ratio < limit), "almost dotted")
-        said.append(f"Your eighths were {kind}, at {ratio:.1f} to 1.")
-    if (share := means["chord_tone_share"]) is not None:
-        said.append(f"{share:.0%} of your notes were chord tones.")
-    echoes = [(turn.edit_share, turn.turn.start_beats) for turn in turns if turn.edit_share is not None]
-    if len(echoes) > 1:
-        bar = one.take.changes.bar_at(min(echoes)[1]) + 1
-        said.append(f"Your closest reply to MILES begins in bar {bar}.")
+    observed = pooled(turn.observed for turn in turns)
+    said += _on_timing(observed)
+    if len(observed.chord_tones) >= _LEAST_NOTES:
+        share, by_chance = fmean(observed.chord_tones), fmean(observed.chord_sizes) / 12
+        said.append(f"{share:.0%} of your notes were chord tones. Random keys would give {by_chance:.0%}.")
+    replies = [turn for turn in turns if turn.edit_share is not None and turn.features.note_count >= _LEAST_REPLY_NOTES]
+    closest = min(replies, key=lambda turn: turn.edit_share or 0, default=None)
+    if closest and (closest.edit_share or 0) < _CLOSE_EDIT_SHARE:
+        said.append(f"Your closest reply to MILES begins in {one.take.chart.place(closest.turn.song_bar)}.")
     if late := sum(bool(turn.turn.misses) for turn in one.turns):
         said.append(f"MILES was late in {late} of its turns.")
     return said
 
 
+def _gathering(places: Sequence[float]) -> float:
+    """How tightly notes gather on some division of the beat: 1 if they are all exact, and near 0 if at random."""
+    return max(abs(sum(rect(1, tau * division * place) for place in places)) for division in _DIVISIONS) / len(places)
+
+
+def _on_timing(observed: Observations) -> Iterator[str]:
+    """Random notes are on the beat on average, so a place against it is named only once their spread rules that out."""
+    count = len(observed.places)
+    if count < _LEAST_NOTES:
+        return
+    gathering = _gathering(observed.places)
+    if count * gathering**2 < _BEYOND_CHANCE:
+        if count >= 2 * _LEAST_NOTES and gathering < _SCATTERED:
+            yield "Your notes were spread too widely to show a steady time."
+        return
+    if len(observed.lateness_ms) >= _LEAST_NOTES:
+        late_ms, spread_ms = median(observed.lateness_ms), pstdev(observed.lateness_ms)
+        noticeable = abs(late_ms) >= _NOTICEABLE_MS
+        place = f"{abs(late_ms):.0f} ms {'behind' if late_ms > 0 else 'ahead of'}"
+        if spread_ms > _LOOSE_MS or pstdev(observed.lateness_pulses) > _LOOSE_PULSES:
+            yield f"Your timing was loose, with a spread of {spread_ms:.0f} ms."
+        else:
+            yield f"You sat {place if noticeable else 'on'} the beat, give or take {spread_ms:.0f} ms."
+    if len(observed.swing_ratios) >= _LEAST_NOTES / 2:
+        ratio = median(observed.swing_ratios)
+        kinds = ((1.2, "straight"), (1.7, "lightly swung"), (2.4, "swung like triplets"))
+        kind = next((name for limit, name in kinds if ratio < limit), "almost dotted")
+        yield f"Your eighths were {kind}, at {ratio:.1f} to 1."
+
+
 def progress(takes: Sequence[MeasuredTake]) -> list[Progress]:
-    """The player's means over the earlier half of the takes and over the later half. A middle take is in neither."""
+    """The player's figures over the earlier half of the takes and over the later half. A middle take is in neither."""
     half = len(takes) // 2
-
-    def over(some: Sequence[MeasuredTake], key: str) -> float | None:
-        return mean([value for one in some if (value := one.means["player"][key]) is not None])
-
-    return [Progress(m, over(takes[:half], m.key), over(takes[len(takes) - half :], m.key)) for m in MEASURES]
+    earlier, later = (
+        means_of([turn for one in some for turn in one.traded("player")])
+        for some in (takes[:half], takes[len(takes) - half :])
+    )
+    return [Progress(measure, earlier[measure.key], later[measure.key]) for measure in MEASURES]

@@ -25,6 +25,8 @@ def _turn_rows(one: MeasuredTake) -> list[dict[str, object]]:
             "head": turn.turn.head,
             "cut": turn.turn.cut,
             "bar": take.changes.bar_at(turn.turn.start_beats + 1e-3) + 1,
+            "chorus": turn.turn.song_bar // len(take.chart.bars) + 1,
+            "written_bar": take.chart.written_bar(turn.turn.song_bar),
             "bars": turn.turn.bar_count,
             "partner": (turn.turn.side == "miles" and (turn.turn.partner or take.partner)) or None,
             "device": turn.turn.device or None,
@@ -61,7 +63,7 @@ def takes_text(takes: Sequence[MeasuredTake]) -> str:
 
 def _one_take(one: MeasuredTake) -> list[str]:
     rows: list[Sequence[str]] = [
-        ("Mean of a turn", *SIDE_NAMES.values()),
+        ("Over the take", *SIDE_NAMES.values()),
         ("Turns", *(str(len(one.traded(side))) for side in SIDES)),
     ]
     rows += [(m.label, *(figure(one.means[side][m.key], m.digits) for side in SIDES)) for m in MEASURES]

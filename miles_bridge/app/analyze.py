@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from miles_bridge.analysis.features import heard_at
 from miles_bridge.analysis.measures import MOST_IN_FULL
+from miles_bridge.analysis.order import in_counting_order
 from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.errors import MilesError
@@ -59,10 +61,10 @@ def read_takes(paths: Sequence[Path], export: Export | None, warn: Warn, to_hear
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    files = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in MIDI_SUFFIXES and path.is_file()]
+    files = [path for path in folder.glob("[!.]*") if path.suffix.lower() in MIDI_SUFFIXES and path.is_file()]
     if not files:
         raise MilesError(f"{folder} holds no takes")
-    return files
+    return in_counting_order(sorted(files, key=lambda path: (path.name.casefold(), path.name)))
 
 
 def _as_text(name: str) -> str:
@@ -115,7 +117,12 @@ def _cut(song: MidiSong, export: Export, warn: Warn) -> Take:
         raise MilesError(f"those tracks have no notes from bar {settings.form_start_bar} on")
     if chart.bar_at(last_beat) > MAX_EXPORT_BARS:
         raise MilesError(f"it is longer than the limit for an export, {MAX_EXPORT_BARS:,} bars")
-    turns = TurnPlan.of(chart, settings).turns(max(last_beat - LANDING_BEATS, 1e-6) + 1e-6)
+    plan = TurnPlan.of(chart, settings)
+    turns = plan.turns(max(last_beat - LANDING_BEATS, 1e-6) + 1e-6)
+    # A last note across the barline closes its turn, unless it is the player's and opens one of theirs.
+    last_heard = max((heard_at(note.onset_beats, note.length_beats) for note in played_notes(player)), default=0.0)
+    if last_heard > turns[-1].end_beats and turns[-1].side == "miles":
+        turns = plan.turns(last_heard)
     tempos = {max(tempo.beat - origin, 0.0): tempo.bpm for tempo in song.tempos}
     take = Take(
         chart,
@@ -133,7 +140,9 @@ def _cut(song: MidiSong, export: Export, warn: Warn) -> Take:
         return sides[take.changes.bar_at(note.onset_beats + slack)] == "miles"
 
     if player == miles:
-        own = tuple(note for note in take.miles_notes if in_miles_turn(note, 0.1))
+        # MILES's last eighth ends at the barline, and the player's push sounds on past it.
+        early = (note for note in take.miles_notes if in_miles_turn(note, 0.1))
+        own = tuple(note for note in early if in_miles_turn(note, heard_at(0.0, note.length_beats)))
         return replace(take, player_events=key_events(set(take.miles_notes) - set(own)), miles_notes=own)
     astray = sum(not (in_miles_turn(n, LANDING_BEATS) or in_miles_turn(n, -LANDING_BEATS)) for n in take.miles_notes)
     share = astray / max(len(take.miles_notes), 1)

@@ -137,7 +137,8 @@ class _Run:
         passages = [Passage(exchange.excerpt()) for exchange in exchanges]
         engravings = self._pool.map("Engraving", engrave, passages)
         for (partner, (take, _)), one, passage, engraved in zip(drawn, exchanges, passages, engravings, strict=True):
-            caption = f"{self._calls[take].caption}, from bar {one.turns[0].song_bar + 1}{_failure(one)}"
+            calls = self._calls[take]
+            caption = f"{calls.caption}, from {calls.chart.place(one.turns[0].song_bar)}{_failure(one)}"
             self.found.readings.setdefault(partner, []).append(Example(caption, passage.take, engraved.picture))
 
     def limits(self) -> None:
@@ -192,7 +193,7 @@ class _Run:
         self._chance("order").shuffle(fours)
         folder = self.found.book_folder = f"{self._plan.folder}book"
         self.found.book_fours = len(fours)
-        numbers = [f"{number:02}" for number in range(1, len(fours) + 1)]
+        numbers = [str(number).zfill(max(len(str(len(fours))), 2)) for number in range(1, len(fours) + 1)]
         self.files |= {f"{folder}/four-{n}.mid": take_bytes(take) for n, take in zip(numbers, fours, strict=True)}
         self.files[f"{folder}/book.musicxml"] = passages_musicxml(BOOK_TITLE, list(zip(numbers, fours, strict=True)))
         engravings = self._pool.map("Binding the book", engrave, [Passage(take) for take in fours])
@@ -225,7 +226,8 @@ def _continued(phrase: Calls, played: Take) -> Take:
 
 
 def _one_track(take: Take) -> bytes:
-    """Both sides as a plain MIDI file, for a DAW. MIDI has no time before bar 1, so a pickup is left out."""
-    notes = [note for note in take.player_notes + take.miles_notes if note.onset_beats >= 0]
+    """Both sides as a plain MIDI file, for a DAW. MIDI has no time before bar 1, so a push begins on it."""
+    sounding = [note for note in take.player_notes + take.miles_notes if note.end_beats > 0]
+    notes = [note.spanning(max(note.onset_beats, 0.0), note.end_beats) for note in sounding]
     song = MidiSong((Track("Line", key_events(notes)),), take.tempos, ((0.0, take.chart.bars[0].meter),))
     return midi_bytes(song, take.chart.title)

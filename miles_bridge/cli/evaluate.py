@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import shlex
 import sys
 from collections.abc import Callable
 from itertools import count
@@ -16,7 +15,7 @@ from miles_bridge.app.evaluate_calls import read_phrase
 from miles_bridge.app.folders import corpus_folder
 from miles_bridge.app.pool import MOST_PROCESSES, pool_of, usual_processes
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
-from miles_bridge.errors import MilesError
+from miles_bridge.errors import MilesError, command_line
 from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, partners
@@ -128,4 +127,4 @@ def _command(named: list[str], args: argparse.Namespace) -> str:
                 value if isinstance(value, list) else [",".join(map(str, value)) if isinstance(value, tuple) else value]
             )
             words += [word for one in values for word in (f"--{option}", str(one))]
-    return shlex.join(words)
+    return command_line(*words)

@@ -6,13 +6,14 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
+from miles_bridge.analysis.order import in_counting_order
 from miles_bridge.cli.main import main
 from miles_bridge.engine.feed import Began, Ended, Played, Turns
 from miles_bridge.engine.recording import Recording
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
 from miles_bridge.formats.take import take_bytes
 from miles_bridge.music.keys import key_events
-from miles_bridge.music.notes import shifted
+from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.take import Tempo
 from tests.analysis.builders import NASTY, take_of
 from tests.support import chart_of, miles, run_of
@@ -86,6 +87,30 @@ def test_without_arguments_it_shows_progress_by_date(analyze, home):
     assert ["Notes", "1.0", "4.0", "3.0"] in [line.split() for line in analyze().splitlines()]
 
 
+def test_undated_takes_are_in_counting_order_from_a_folder_or_a_wildcard(analyze, tmp_path):
+    (tmp_path / "lessons").mkdir()
+    names = [f"{number}.mid" for number in range(1, 11)]
+    for count, name in enumerate(names, 1):
+        (tmp_path / "lessons" / name).write_bytes(take_bytes(take_of(run_of([72] * count))))
+    assert [take["take"] for take in json.loads(analyze("lessons", "--json"))["takes"]] == names
+    for text in (analyze("lessons"), analyze(*(f"lessons/{name}" for name in sorted(names)))):
+        assert [line.partition(":")[0] for line in text.splitlines()[1:11]] == names
+        assert ["Notes", "3.0", "8.0", "5.0"] in [line.split() for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        ("before after", "before after"),
+        ("out-10 out-2 out", "out out-2 out-10"),
+        ("1-blues 10-waltz 2-bossa", "1-blues 2-bossa 10-waltz"),
+        ("week10/a week9/a", "week9/a week10/a"),
+    ],
+)
+def test_numbers_in_names_are_counted_and_words_keep_their_order(given, wanted):
+    assert in_counting_order(f"{name}.mid" for name in given.split()) == [f"{name}.mid" for name in wanted.split()]
+
+
 def test_several_takes_get_a_score_each(analyze, tmp_path):
     (tmp_path / "other.mid").write_bytes((tmp_path / "take.mid").read_bytes())
     assert "needs a folder" in analyze("take.mid", "other.mid", "--musicxml", "one.musicxml", status=1)
@@ -119,6 +144,16 @@ def test_a_daws_export_is_cut_into_turns(analyze, tmp_path, tracks, meters, opti
     export(tmp_path / "daw.mid", meters, **tracks)
     found = figures(analyze("daw.mid", "--sheet", "blues", *options.split(), "--json"))
     assert found == [("player", 4, 0), ("miles", 5, approx(0.6))]
+
+
+@pytest.mark.parametrize("rest", [(), run_of([74, 76], 33)])
+def test_a_push_into_the_players_turn_is_theirs_in_an_export(analyze, tmp_path, rest):
+    last_eighth, push = Note(31, 0.45, 70), Note(31.6, 1, 72)
+    export(tmp_path / "two.mid", Player=(*CALL, push, *rest), MILES=(*ANSWER, last_eighth))
+    export(tmp_path / "one.mid", Mix=(*CALL, *ANSWER, last_eighth, push, *rest))
+    for words in ("two.mid", "one.mid --player 1 --miles 1"):
+        found = figures(analyze(*words.split(), "--sheet", "blues", "--json"))
+        assert [count for _, count, _ in found] == [4, 6, 1 + len(rest)]
 
 
 def test_a_keyboard_track_alone_is_enough(analyze, tmp_path):

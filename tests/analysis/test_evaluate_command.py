@@ -1,3 +1,4 @@
+import html
 import json
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import pytest
 
 from miles_bridge.app.folders import corpus_folder
 from miles_bridge.cli.main import main
+from miles_bridge.errors import command_line
 from miles_bridge.formats.corpus import Corpus
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes, read_midi
 from miles_bridge.formats.take import read_take
@@ -37,6 +39,12 @@ def evaluate(tmp_path, monkeypatch, capsysbinary):
         return err.decode() if status else json.loads(out)
 
     return run
+
+
+def test_a_suggested_command_quotes_its_folder(evaluate, tmp_path):
+    evaluate("replay", "--views", "practice", "--fours", "4", "--book", "1", "-o", "my report.html")
+    page = html.unescape((tmp_path / "my report.html").read_text("utf-8"))
+    assert command_line("miles", "study", "new", "ratings", "--book", "my report-files/book") in page
 
 
 def test_an_echo_is_told_from_noise_and_breaks_on_a_single_note(folder):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from miles_bridge.analysis.features import features_of
+from miles_bridge.analysis.features import features_of, observations_of
 from miles_bridge.analysis.turns import measured, phrases_of
 from miles_bridge.music.chart import Key
 from miles_bridge.music.notes import Note, shifted
@@ -22,7 +22,8 @@ C_MAJOR = Key(0)
 
 
 def features(notes, chords="C | C | C | C", key=C_MAJOR, bpm=120.0, meter=(4, 4)):
-    return features_of(Phrase(tuple(notes), chart_of(chords, meter).chorus, bpm), key)
+    phrase = Phrase(tuple(notes), chart_of(chords, meter).chorus, bpm)
+    return features_of(phrase, observations_of(phrase, key))
 
 
 def at(onsets):
@@ -140,10 +141,17 @@ NOTES = st.lists(
 @given(NOTES, NOTES, st.sampled_from([(4, 4), (3, 4), (7, 8), (2, 2)]), st.floats(20, 999))
 def test_any_playing_gives_finite_values_within_their_ranges(player, miles, meter, bpm):
     take = take_of(player, miles, chart=chart_of(meter=meter, key=Key(5)), bpm=bpm)
-    for turn in measured("", take).turns:
+    turns = measured("", take).turns
+    start, end = take.turns[1].start_beats, take.turns[1].end_beats
+    assert turns[1].features.note_count == sum(start - 0.25 <= note.onset_beats < end + 0.25 for note in miles)
+    assert (turns[1].edit_share is not None) == all(turn.features.note_count for turn in turns)
+    for turn in turns:
         values = turn.values
         json.dumps(values, allow_nan=False)
         for key in ("density", "extrema_ratio", "note_share_135", "chord_tone_share", "edit_share"):
-            assert 0 <= (values[key] or 0) <= 1 + 1e-9
-        assert 0 <= (values["npvi"] or 0) <= 200
+            assert values[key] is None or 0 <= values[key] <= 1 + 1e-9
+        for key in ("extrema_ratio", "note_share_135", "note_range", "velocity_deviation"):
+            assert (values[key] is not None) == (values["note_count"] > 0)
+        assert values["density"] is not None
+        assert values["npvi"] is None or (values["note_count"] >= 3 and 0 <= values["npvi"] <= 200)
         assert values["swing_ratio"] is None or values["swing_ratio"] > 0

@@ -41,6 +41,18 @@ def test_the_roll_shows_every_note_the_motif_and_the_chords(show):
     assert {"B♭7", "B°7", "MILES: sequence"} <= set(tab.locator(".roll text").all_text_contents())
 
 
+def test_the_roll_shows_a_note_pushed_ahead_of_the_first_bar(show):
+    tab = show(("take.mid", take_of([Note(-0.33, 0.25, 72), *CALL], ANSWER)))
+    boxes = [key.bounding_box() for key in tab.locator(".roll .key.player").all()]
+    assert len(boxes) == 5
+    assert boxes[0]["x"] + boxes[0]["width"] < boxes[1]["x"]
+
+
+def test_the_roll_numbers_bars_as_the_chart_does(show):
+    tab = show(("take.mid", take_of(CALL, ANSWER, turns=4)))
+    assert [text for text in tab.locator(".roll text").all_text_contents() if text.isdecimal()] == ["1", "5", "9", "1"]
+
+
 def test_play_moves_the_cursor_and_ends_by_itself(show):
     tab = show(("take.mid", take_of(CALL, bars=1, bpm=480)))
     tab.click(".play")

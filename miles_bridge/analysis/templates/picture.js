@@ -1,6 +1,6 @@
 // Draws and plays every figure.picture. Times in its data are beats.
 const Picture = (() => {
-  const WIDTH = 1080, LEFT = 24, TOP = 16, CHORDS = 20, ROW_BEATS = 32;
+  const WIDTH = 1080, LEFT = 24, TOP = 16, CHORDS = 20, ROW_BEATS = 32, LEAD_IN_BEATS = 4;
   const NAMES = ["C", "D♭", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
   const nameOf = (pitch) => NAMES[pitch % 12] + (Math.floor(pitch / 12) - 1);
 
@@ -54,6 +54,7 @@ const Picture = (() => {
   }
 
   // Rows hold whole bars, and end with a turn where they can: a call and its answer stand side by side.
+  // The first also holds the beats of any pickup.
   function rowsOf(data) {
     const turnEnds = new Set(data.turns.map((turn) => turn.end));
     const rows = [];
@@ -62,6 +63,8 @@ const Picture = (() => {
       const fitting = later.filter((beat, i) => i === 0 || (i < 8 && beat - start <= ROW_BEATS * 1.25));
       rows.push({ start, end: fitting.findLast((beat) => turnEnds.has(beat)) ?? fitting.at(-1) });
     }
+    const pickups = [...data.notes.player, ...data.notes.miles].filter(([onset, length]) => onset + length > -LEAD_IN_BEATS);
+    rows[0].start = Math.max(Math.floor(pickups.reduce((first, note) => Math.min(first, note[0]), 0)), -LEAD_IN_BEATS);
     return rows;
   }
 
@@ -88,8 +91,8 @@ const Picture = (() => {
     data.barlines.forEach((beat, bar) => {
       if (beat < row.start || beat > row.end) return;
       add(svg, "path", { class: "barline", d: `M${x(beat)} ${TOP}V${bottom}` });
-      if (beat === row.start || (beat < row.end && data.turns.some((turn) => turn.start === beat)))
-        add(svg, "text", { class: "small", x: x(beat), y: TOP - 4 }, bar + 1);
+      if (beat === Math.max(row.start, 0) || (beat < row.end && data.turns.some((turn) => turn.start === beat)))
+        add(svg, "text", { class: "small", x: x(beat), y: TOP - 4 }, data.bars[bar]);
     });
     for (let pitch = Math.ceil(lowest / 12) * 12; pitch <= highest; pitch += 12)
       add(svg, "text", { class: "small", x: 0, y: y(pitch) + step }, nameOf(pitch));
@@ -133,7 +136,7 @@ const Picture = (() => {
     });
     const play = (beat) => {
       const notes = score(data);
-      const from = beat ? time.seconds(beat) : Math.max(Math.min(notes[0]?.[0] ?? 0, 0), time.seconds(-4));
+      const from = beat ? time.seconds(beat) : Math.max(Math.min(notes[0]?.[0] ?? 0, 0), time.seconds(-LEAD_IN_BEATS));
       gains = Sound.play(notes, from, time.seconds(data.barlines.at(-1)) + 1, {
         onTime: (seconds) => show(time.beat(seconds)),
         onStop: () => (press(false), show(-1)),
@@ -146,7 +149,7 @@ const Picture = (() => {
     for (const row of drawn)
       row.svg.addEventListener("click", (event) => {
         const box = row.svg.getBoundingClientRect(), beat = row.beatAt((event.clientX - box.left) / box.width);
-        play(data.barlines.slice(0, -1).findLast((barline) => barline <= beat));
+        play(data.barlines.slice(0, -1).findLast((barline) => barline <= beat) ?? 0);
       });
   }
 
