@@ -19,7 +19,7 @@ from miles_bridge.music.chart import Chart
 from miles_bridge.music.keys import MidiEvent, is_press, key_events, played_notes
 from miles_bridge.music.line import LANDING_BEATS
 from miles_bridge.music.notes import Note
-from miles_bridge.music.take import Take, Tempo
+from miles_bridge.music.take import Take
 
 MIDI_SUFFIXES = (".mid", ".midi", ".smf")
 MAX_EXPORT_BARS = 20_000
@@ -83,6 +83,10 @@ def _read(path: Path, export: Export | None, warn: Warn, band: bool) -> Take:
         raise MilesError(f"{path}: {error}") from None
 
 
+def _presses(events: Sequence[MidiEvent]) -> int:
+    return sum(is_press(event.message) for event in events)
+
+
 def _sides(song: MidiSong, export: Export) -> tuple[Sequence[MidiEvent], Sequence[MidiEvent]]:
     """The player's events and MILES's. Tracks called Player and MILES need no naming."""
     playing = [track.name.casefold() for track in song.tracks if track.has_notes]
@@ -95,23 +99,14 @@ def _sides(song: MidiSong, export: Export) -> tuple[Sequence[MidiEvent], Sequenc
         return song.events_of(named or [usual])
 
     player = events(export.player_tracks, PLAYER_TRACK, "--player and --miles")
-    alone = not export.miles_tracks and len(playing) <= max(len(export.player_tracks), 1)
+    alone = not export.miles_tracks and _presses(player) >= sum(_presses(track.events) for track in song.tracks)
     return player, () if alone else events(export.miles_tracks, MILES_TRACK, "--miles")
-
-
-def _downbeat(song: MidiSong, bar_number: int) -> float:
-    """Of a bar of the DAW's project, by the file's own time signatures."""
-    beat = 0.0
-    for _ in range(bar_number - 1):
-        count, unit = next((meter for start, meter in reversed(song.meters) if start <= beat), (4, 4))
-        beat += count * 4 / unit
-    return beat
 
 
 def _cut(song: MidiSong, export: Export, warn: Warn) -> Take:
     chart, settings = export.chart, export.settings
-    origin = _downbeat(song, settings.form_start_bar)
-    player, miles = ([MidiEvent(e.beat - origin, e.message) for e in events] for events in _sides(song, export))
+    song = song.since(song.downbeat(settings.form_start_bar))
+    player, miles = map(list, _sides(song, export))
     last_beat = max((event.beat for event in player + miles if is_press(event.message)), default=-1.0)
     if last_beat < 0:
         raise MilesError(f"those tracks have no notes from bar {settings.form_start_bar} on")
@@ -123,13 +118,12 @@ def _cut(song: MidiSong, export: Export, warn: Warn) -> Take:
     last_heard = max((heard_at(note.onset_beats, note.length_beats) for note in played_notes(player)), default=0.0)
     if last_heard > turns[-1].end_beats and turns[-1].side == "miles":
         turns = plan.turns(last_heard)
-    tempos = {max(tempo.beat - origin, 0.0): tempo.bpm for tempo in song.tempos}
     take = Take(
         chart,
         partner="",
         seed=0,
         started="",
-        tempos=tuple(Tempo(*mark) for mark in tempos.items()),
+        tempos=song.tempos,
         turns=tuple(replace(turn, feel=settings.feel or chart.feel) for turn in turns),
         player_events=tuple(player),
         miles_notes=played_notes(miles),

@@ -43,8 +43,8 @@ def evaluate(tmp_path, monkeypatch, capsysbinary):
 
 def test_a_suggested_command_quotes_its_folder(evaluate, tmp_path):
     evaluate("replay", "--views", "practice", "--fours", "4", "--book", "1", "-o", "my report.html")
-    page = html.unescape((tmp_path / "my report.html").read_text("utf-8"))
-    assert command_line("miles", "study", "new", "ratings", "--book", "my report-files/book") in page
+    text = html.unescape((tmp_path / "my report.html").read_text("utf-8"))
+    assert command_line("miles", "study", "new", "ratings", "--book", "my report-files/book") in text
 
 
 def test_an_echo_is_told_from_noise_and_breaks_on_a_single_note(folder):
