@@ -119,8 +119,8 @@ class MidiSong:
         )
 
 
-def read_midi(path: Path, *, band: bool = True) -> MidiSong:
-    """`band=False` saves the time of parsing a take's band tracks."""
+def read_midi(path: Path, *, band: bool = True, sides: bool = True) -> MidiSong:
+    """`band=False` saves the time of parsing a take's band tracks, and `sides=False` that of all its notes."""
     with path.open("rb") as file:
         raw = file.read(MAX_BYTES + 1)
         if own := raw.startswith(b"MThd") and bytes(_PRIVATE) in raw:
@@ -129,9 +129,9 @@ def read_midi(path: Path, *, band: bool = True) -> MidiSong:
         raise MilesError(f"{path} is larger than the limit for MIDI files, {MAX_BYTES // 1_000_000} MB")
     if not raw.startswith(b"MThd"):
         raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
-    if own and not band:
+    if own and not (band and sides) and raw.endswith(bytes((0xFF, _END, 0))):
         # Only as many tracks are read as the header counts. A take's first three are its metadata and the two sides.
-        raw = raw[:10] + min(raw[10:12], b"\0\3") + raw[12:]
+        raw = raw[:10] + min(raw[10:12], b"\0\3" if sides else b"\0\1") + raw[12:]
     try:
         midi = mido.MidiFile(file=io.BytesIO(_without_unknown_chunks(raw)), clip=True)
     except (EOFError, OSError, ValueError, LookupError) as error:

@@ -4,7 +4,7 @@ import pytest
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MAX_BEATS, read_midi
-from miles_bridge.formats.take import read_take, take_bytes
+from miles_bridge.formats.take import read_take, take_bytes, take_of
 from miles_bridge.music.keys import MidiEvent
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Take, Tempo, Turn
@@ -69,6 +69,11 @@ def test_a_take_opens_past_the_limits_for_other_files(tmp_path, monkeypatch):
     take = Take(chart_of(), "sideman", 1, "", (Tempo(0, 120),), turns, pressure, (Note(MAX_BEATS + 4, 1, 60),))
     (tmp_path / "long.mid").write_bytes(take_bytes(take))
     assert read_take(tmp_path / "long.mid") == take
+    outline = take_of(read_midi(tmp_path / "long.mid", sides=False), "long")
+    assert (outline.turns, outline.player_events) == (turns, ())
+    (tmp_path / "long.mid").write_bytes(take_bytes(take)[:-20])
+    with pytest.raises(MilesError, match="cut short"):
+        read_midi(tmp_path / "long.mid", sides=False)
 
 
 def test_a_later_bar_is_found_by_the_files_meters_and_keeps_the_tempo_in_force(read):
