@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
+from miles_bridge.drivers.wiring import WIRINGS, Wiring
 from miles_bridge.errors import MilesError
 
 Direction = Literal["in", "out"]
@@ -47,10 +48,15 @@ class MidiSystem:
         tried = [api] if api else list(apis)
         self._clients: list[Any] = []
         self._listed: dict[Direction, list[str]] = {"in": [], "out": []}
+        self.wiring: Wiring | None = None
+        """None where the system does not tell what is connected."""
         for self.name in tried:
             self._api = apis[self.name]
             with contextlib.suppress(rtmidi.RtMidiError):
                 self._listers = {way: self.client(way, "MILES") for way in ("in", "out")}
+                if sys.platform == "linux" and self.name in WIRINGS:
+                    with contextlib.suppress(OSError):
+                        self.wiring = WIRINGS[self.name](rtmidi._rtmidi.__file__)
                 return
         raise MilesError(f"there is no MIDI system: {', and '.join(_REMEDIES.get(name, name) for name in tried)}")
 
@@ -71,6 +77,10 @@ class MidiSystem:
 
     def close(self) -> None:
         """Always call this: a JACK server stalls for seconds on a client that exits without closing."""
+        if self.wiring is not None:
+            self.wiring.settle()
+            self.wiring.close()
+            self.wiring = None
         while self._clients:
             if not (client := self._clients.pop()).is_deleted:
                 with contextlib.suppress(self.error):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Callable
 from itertools import count
 from time import perf_counter
@@ -13,7 +14,7 @@ from miles_bridge.engine.echo import RETURN_S, Stamped
 from miles_bridge.engine.feed import Notice
 from miles_bridge.engine.midi_clock import CLOCK
 from miles_bridge.engine.panel import Ports
-from miles_bridge.engine.scheduler import Outlet
+from miles_bridge.engine.scheduler import ROUTES, Outlet
 from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, NOTE_OFF, SUSTAIN, is_press
@@ -24,6 +25,10 @@ _DRIFT = 1e-4
 _LOST_TRACK_S = 0.05
 _BATCH_MESSAGES = 256
 _ALL_UP = [(CONTROL | channel, number, 0) for channel in range(16) for number in (SUSTAIN, ALL_NOTES_OFF)]
+_RECONNECTING_S = 0.5
+"""Time for a program that connects to new ports by itself to do so."""
+_RELEASES_PER_POLL = 12
+"""About what a MIDI cable carries. A burst would also overflow an ALSA receiver."""
 
 
 class Reader:
@@ -57,11 +62,13 @@ class Reader:
 class _Plug:
     """A connection to someone else's port, made again whenever that port comes back."""
 
-    def __init__(self, system: MidiSystem, direction: Direction, wanted: str) -> None:
-        self.wanted, self.direction = wanted, direction
+    def __init__(self, system: MidiSystem, direction: Direction, wanted: str, label: str) -> None:
+        """`label` names our end, and no other port of any MILES."""
+        self.wanted, self.direction, self._label = wanted, direction, label
         self.name: str | None = None
         self.client = system.client(direction, "MILES")
         self._system = system
+        self._own_end: str | None = None
         self._struck: set[tuple[int, ...]] = set()
         """Status and key of every note that was sent."""
         self._maybe_held: set[tuple[int, ...]] = set()
@@ -74,20 +81,27 @@ class _Plug:
                 self._struck.add(message[:2])
                 self._maybe_held.discard(message[:2])
 
+    @property
+    def cut(self) -> bool:
+        """Whether the connection is gone. A port that left and came straight back is listed as if it never had."""
+        wiring = self._system.wiring
+        return wiring is not None and self._own_end is not None and not wiring.peers(self._own_end)
+
+    def disconnect(self) -> None:
+        self.name, self._own_end, self._maybe_held = None, None, set(self._struck)
+        self.client.close_port()
+
     def connect(self, names: list[str]) -> None:
         """Lost releases are sent on the call after reconnecting, as a new JACK connection carries nothing at first."""
-        if self.name is not None and self.name not in names:
-            self.name, self._maybe_held = None, set(self._struck)
-            self.client.close_port()
         while self.name is not None and self._maybe_held:
             status, key = self._maybe_held.pop()
             self.send_message((NOTE_OFF | status & 0x0F, key, 0))
         if self.name is None and (name := find_port(self.wanted, names)):
             try:
-                self.client.open_port(port_names(self.client).index(name), self.direction)
+                self.client.open_port(port_names(self.client).index(name), self._label)
             except (self._system.error, ValueError) as error:
                 raise MilesError(f"the MIDI port {name!r} would not open; is it in use? ({error})") from None
-            self.name = name
+            self.name, self._own_end = name, _listed_as(self._system, self.direction, "MILES", self._label)
 
 
 class MidiPorts:
@@ -98,11 +112,14 @@ class MidiPorts:
         self._loopbacks = virtual and not system.has_virtual_ports
         prefix = self._free_prefix()
         self._names: dict[Role, str] = {role: f"{prefix} {role.title()}" for role in ROLES}
+        self._instance = prefix.removeprefix("MILES")
         self._virtual: dict[Role, Any] = {}
         self._plugs: dict[Role, _Plug] = {}
         self._trouble: dict[Role, str] = {}
         self._keyboard: Reader | None = None
         self._injected: list[Stamped] = []
+        self._owed: deque[tuple[Outlet, tuple[int, ...]]] = deque()
+        self._owed_s = 0.0
         self._daw_clock_s = float("-inf")
         self._controls_s: dict[int, float] = {}
         if virtual and system.has_virtual_ports:
@@ -112,6 +129,11 @@ class MidiPorts:
             system.list_through("in", self._virtual["in"])
             system.list_through("out", self._virtual["out"])
         self._reader = Reader(self._virtual["in"]) if self._virtual else None
+        self._own_ends = {
+            role: end
+            for role, name in self._names.items()
+            if role in self._virtual and (end := _listed_as(system, _direction(role), name, name))
+        }
 
     def _free_prefix(self) -> str:
         taken = [] if self._loopbacks else self._system.ports("out") + self._system.ports("in")
@@ -126,11 +148,12 @@ class MidiPorts:
             if wanted == (old and old.wanted):
                 continue
             if old is not None:
-                self._unplugged(role, self._plugs.pop(role))
+                del self._plugs[role]
+                self._unplugged(role)
                 self._report(role, "")
                 old.client.delete()
             if wanted:
-                self._plugs[role] = _Plug(self._system, _direction(role), wanted)
+                self._plugs[role] = _Plug(self._system, _direction(role), wanted, role + self._instance)
             if role == "in":
                 self._keyboard = Reader(self._plugs[role].client) if wanted else None
 
@@ -142,16 +165,32 @@ class MidiPorts:
             for way in ("in", "out")
         }
         for role, plug in self._plugs.items():
-            was, names = plug.name, listed[plug.direction]
+            names = listed[plug.direction]
             try:
+                if plug.name is not None and (plug.name not in names or plug.cut):
+                    plug.disconnect()
+                    self._unplugged(role)
                 plug.connect(names)
             except (MilesError, self._system.error) as error:
                 self._report(role, str(error))
                 continue
-            if was and not plug.name:
-                self._unplugged(role, plug)
             self._report(role, "" if plug.name else self._missing(role, plug, names))
-        return Ports(tuple(listed["in"]), tuple(listed["out"]), self._names["in"], self._names["out"])
+        wiring = self._system.wiring
+        wires = [(role, peer) for role, end in self._own_ends.items() if wiring for peer in wiring.peers(end)]
+        return Ports(
+            tuple(listed["in"]), tuple(listed["out"]), self._names["in"], self._names["out"], wires=tuple(wires)
+        )
+
+    def restore(self, wires: tuple[tuple[str, str], ...]) -> None:
+        """Connect again what `scan` found in a process that has died, and release every key that it could have held."""
+        if (wiring := self._system.wiring) is not None:
+            for role, end in self._own_ends.items():
+                for peer in (peer for its_role, peer in wires if its_role == role):
+                    wiring.connect(*((peer, end) if role == "in" else (end, peer)))
+            wiring.settle()
+        routes, self._owed_s = ROUTES.values(), perf_counter() + _RECONNECTING_S
+        self._owed += ((o, (CONTROL | c, number, 0)) for o, c in routes for number in (SUSTAIN, ALL_NOTES_OFF))
+        self._owed += ((outlet, (NOTE_OFF | channel, key, 0)) for outlet, channel in routes for key in range(128))
 
     def trouble(self, role: Role) -> str:
         """Why the port named for this role is not connected."""
@@ -169,7 +208,7 @@ class MidiPorts:
             text = trouble and f"{trouble[0].upper()}{trouble[1:].rstrip('.')}. MILES connects as soon as it can."
             self._notify(Notice(f"port-{role}", text))
 
-    def _unplugged(self, role: Role, plug: _Plug) -> None:
+    def _unplugged(self, role: Role) -> None:
         if role == "in":
             self._injected += [(perf_counter(), message) for message in _ALL_UP]
 
@@ -183,14 +222,18 @@ class MidiPorts:
 
     def poll(self, copies: bool = False) -> list[Stamped]:
         """While a keyboard is connected directly, the DAW's copies of its playing are left out, unless asked for."""
+        if self._owed and perf_counter() > self._owed_s:
+            for _ in range(min(len(self._owed), _RELEASES_PER_POLL)):
+                self.send(*self._owed.popleft())
         incoming = self._reader.poll() if self._reader else []
         if self._keyboard is not None and self._plugs["in"].name is not None:
+            copies = copies or (any(message[0] < 0xF0 for _, message in incoming) and self._plugs["in"].cut)
             self._daw_clock_s = next((t for t, message in incoming if message[0] == CLOCK), self._daw_clock_s)
             direct = [(t, m) for t, m in self._keyboard.poll() if m[0] < 0xF0 or t > self._daw_clock_s + 1]
             self._controls_s.update((m[1], t) for t, m in direct if m[0] & 0xF0 == CONTROL and len(m) == 3)
             incoming = sorted(direct + [e for e in incoming if copies or not self._is_copy(*e)], key=lambda e: e[0])
         if self._injected:
-            incoming, self._injected = incoming + self._injected, []
+            incoming, self._injected = self._injected + incoming, []
         return incoming
 
     def _is_copy(self, time_s: float, message: tuple[int, ...]) -> bool:
@@ -203,6 +246,12 @@ class MidiPorts:
 def _is_named(port: str, client: str) -> bool:
     """Whether a listed port is that client's. JACK numbers clients that share a name, and CoreMIDI lists none."""
     return re.fullmatch(rf"{re.escape(client)}(-\d+)?", port.partition(":")[0]) is not None
+
+
+def _listed_as(system: MidiSystem, direction: Direction, client: str, label: str) -> str | None:
+    """The full name of a port of our own. Others see an input of ours as somewhere to send."""
+    ours = (name for name in system.ports("out" if direction == "in" else "in") if _is_named(name, client))
+    return next((name for name in ours if re.fullmatch(rf"{label}( \d+:\d+)?", name.partition(":")[2])), None)
 
 
 def _direction(role: Role) -> Direction:

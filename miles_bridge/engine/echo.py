@@ -1,119 +1,211 @@
 """Recognising MILES's own notes when a DAW sends them back.
 
-An echo repeats every note, with the same key and velocity, within a moment. A pianist may match one note like
-that, but not several in a row. So a match is held back until the following notes show which it is.
+A DAW may delay them, transpose them and change their velocities, but it returns every note of a channel, each press
+and each release, after one delay and at one interval. A pianist may match one note like that, but not several in a
+row. So every press soon after a note of MILES's suggests a route, which the following notes prove or refute.
 """
 
 from __future__ import annotations
 
 import math
 from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from miles_bridge.music.keys import is_press, is_release
 
 Stamped = tuple[float, tuple[int, ...]]
 """A message and its time in seconds."""
+_Voice = tuple[Hashable, int]
+"""An output port and a channel."""
 
-RETURN_S = 0.3
-"""The longest way round through a DAW."""
+RETURN_S = 0.6
+"""The longest way round through a DAW. A pianist's repeat comes at least a bar later."""
 _PROOF_NOTES = 3
-_STAMP_SLACK_S = 0.02
-_EVIDENCE_S = 2.0
+_JITTER_S, _STALL_S = 0.025, 0.12
+"""How far an echo strays from its route's delay, and how far if its velocity also gives it away."""
+_RECENT_S, _REMEMBERED_S = 2.0, 60.0
+"""How long a note that did not come back excuses a press that resembles MILES's, and one that does not."""
 _LONGEST_HOLD_S = 4.0
+_MAX_ROUTES = 64
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Sent:
     time_s: float
-    message: tuple[int, ...]
-    released_s: float | None = None
-    judged: bool = False
-    returned_s: float = math.inf
-    """When it came back. Two tracks that both listen to everything return it twice, at the same moment."""
-    returned_as: tuple[int, int] | None = None
-    """Channel and key of the echo whose release is still to come."""
-    held: list[Stamped] = field(default_factory=list)
+    key: int
+    velocity: int
+    rest_s: float
+    """Since the voice's previous press."""
+    released_s: float = math.inf
+
+
+@dataclass(slots=True, eq=False)
+class _Return:
+    """A press that is taken for a sent note's echo."""
+
+    note: _Sent
+    press: Stamped
+    slack_s: float
+    withheld: bool
+
+
+@dataclass(slots=True, eq=False)
+class _Route:
+    """One way by which a voice may be coming back."""
+
+    voice: _Voice
+    delay_s: float
+    semitones: int
+    gain: float
+    due: list[_Sent]
+    withholds: bool
+    """Whether its notes are kept from the take. Before the proof they are if nothing yet speaks against it."""
+    matched_s: float
+    down: list[_Return] = field(default_factory=list)
+    presses: int = 0
+    releases: int = 0
+    misses: int = 0
+    proven: bool = False
+
+    @property
+    def refuted(self) -> bool:
+        return self.misses >= (_PROOF_NOTES if self.proven else 1)
+
+    def takes_press(self, time_s: float, message: tuple[int, ...]) -> _Sent | None:
+        for note in self.due:
+            if note.key + self.semitones != message[1]:
+                continue
+            slack_s = _STALL_S if abs(note.velocity * self.gain - message[2]) <= 1 else _JITTER_S
+            if abs(time_s - note.time_s - self.delay_s) <= slack_s and time_s > note.time_s - _JITTER_S:
+                self.due.remove(note)
+                self.down.append(_Return(note, (time_s, message), slack_s, self.withholds))
+                self.presses, self.matched_s = self.presses + 1, time_s
+                self.misses *= not self.proven
+                self._weigh()
+                return note
+        return None
+
+    def takes_double(self, time_s: float, message: tuple[int, ...]) -> bool:
+        """Two tracks that both listen to everything return a note twice, at the same moment."""
+        for echo in self.down:
+            if echo.press[1] == message and time_s - echo.press[0] < _JITTER_S:
+                self.down.append(_Return(echo.note, echo.press, echo.slack_s, echo.withheld))
+                return True
+        return False
+
+    def takes_release(self, time_s: float, message: tuple[int, ...]) -> bool:
+        """Whether it ends a note that was kept from the take."""
+        echo = next((echo for echo in self.down if _key(echo.press[1]) == _key(message)), None)
+        if echo is None:
+            return False
+        if time_s < echo.note.released_s + self.delay_s - (_STALL_S if self.proven else echo.slack_s):
+            self.misses += not self.proven
+            return False
+        self.down.remove(echo)
+        self.releases += 1
+        self._weigh()
+        return echo.withheld
+
+    def expire(self, now_s: float) -> None:
+        """Count what should have come back by now."""
+        sent_s = now_s - self.delay_s
+        while self.due and self.due[0].time_s < sent_s - _STALL_S:
+            del self.due[0]
+            self.misses += 1
+        for echo in [e for e in self.down if e.note.released_s < sent_s - (RETURN_S if self.proven else e.slack_s)]:
+            self.down.remove(echo)
+            self.misses += not self.proven
+
+    def _weigh(self) -> None:
+        if self.presses >= _PROOF_NOTES and self.releases >= _PROOF_NOTES - 1 and not self.refuted:
+            self.proven = self.withholds = True
 
 
 class EchoGuard:
-    """Watches one output port."""
+    """Watches all that MILES sends."""
 
     def __init__(self) -> None:
-        self.looped = False
-        self._sent: deque[_Sent] = deque()
-        self._suspects: list[_Sent] = []
-        self._streak = 0
-        """Notes in a row that came back or, if negative, that did not."""
-        self._lost_s = -_EVIDENCE_S
+        self._sent: dict[_Voice, deque[_Sent]] = {}
+        self._sounding: dict[tuple[_Voice, int], _Sent] = {}
+        self._routes: list[_Route] = []
+        self._held: list[tuple[Stamped, list[_Route]]] = []
+        """Messages that wait for a verdict on the routes that would explain them."""
 
-    def sent(self, time_s: float, message: tuple[int, ...]) -> None:
+    @property
+    def looped(self) -> bool:
+        return any(route.proven for route in self._routes)
+
+    def sent(self, time_s: float, outlet: Hashable, message: tuple[int, ...]) -> None:
+        voice = (outlet, message[0] & 0x0F)
         if is_press(message):
-            self._sent.append(_Sent(time_s, message))
-        elif is_release(message):
-            for note in self._sent:
-                if note.released_s is None and _key(note.message) == _key(message):
-                    note.released_s = time_s
+            notes = self._sent.setdefault(voice, deque())
+            note = _Sent(time_s, message[1], message[2], time_s - notes[-1].time_s if notes else math.inf)
+            notes.append(note)
+            while notes[0].time_s < time_s - 2 * RETURN_S:
+                notes.popleft()
+            self._sounding[voice, note.key] = note
+            for route in self._routes:
+                if route.voice == voice:
+                    route.due.append(note)
+        elif is_release(message) and (ended := self._sounding.pop((voice, message[1]), None)):
+            ended.released_s = time_s
 
-    def admits(self, time_s: float, message: tuple[int, ...]) -> bool:
-        """Whether this is the player's. One that is refused now may still come out of `cleared`."""
-        if is_press(message):
-            for note in self._sent:
-                if note.message[1:] != message[1:]:
+    def players(self, now_s: float, incoming: list[Stamped], final: bool = False) -> list[Stamped]:
+        """Those of the messages, and of any held back, that are the player's. If `final`, none is held any longer."""
+        for entry in incoming:
+            self._held.append((entry, self._explain(*entry)))
+        for route in self._routes:
+            route.expire(now_s)
+            if not (route.proven or route.refuted) and (final or now_s - route.matched_s > _LONGEST_HOLD_S):
+                self._close(route)
+        self._routes = [route for route in self._routes if not route.refuted]
+        held, self._held, freed = self._held, [], []
+        for entry, routes in held:
+            if all(route.refuted for route in routes):
+                freed.append(entry)
+            elif not any(route.proven for route in routes):
+                self._held.append((entry, routes))
+        return freed
+
+    def _close(self, route: _Route) -> None:
+        """Too few notes came for a proof. They were echoes if there were several, or one that was exact."""
+        if route.presses > 1 or (route.semitones, route.gain) == (0, 1):
+            self._held = [(entry, routes) for entry, routes in self._held if route not in routes]
+        route.misses += 1
+
+    def _explain(self, time_s: float, message: tuple[int, ...]) -> list[_Route]:
+        """The routes that keep this message from the take."""
+        proven, unproven = [r for r in self._routes if r.proven], [r for r in self._routes if not r.proven]
+        if is_release(message):
+            known = next(([route] for route in proven if route.takes_release(time_s, message)), [])
+            return known or [route for route in unproven if route.takes_release(time_s, message)]
+        if not is_press(message):
+            return []
+        if known := next(([route] for route in proven if route.takes_press(time_s, message)), []):
+            return known
+        taken = {
+            route: note for route in unproven if not route.refuted and (note := route.takes_press(time_s, message))
+        }
+        doubled = [route for route in self._routes if route not in taken and route.takes_double(time_s, message)]
+        fresh = self._suggest(time_s, message, set(taken.values()))
+        return [route for route in (*taken, *doubled, *fresh) if route.withholds]
+
+    def _suggest(self, time_s: float, message: tuple[int, ...], explained: set[_Sent]) -> list[_Route]:
+        """A new route for each recent note whose echo this press could be."""
+        known = len(self._routes)
+        for voice, notes in self._sent.items():
+            for index, note in enumerate(notes):
+                if note in explained or not -_JITTER_S < (delay_s := time_s - note.time_s) <= RETURN_S:
                     continue
-                if not note.judged and time_s > note.time_s - _STAMP_SLACK_S:
-                    return self._returned(note, (time_s, message))
-                if abs(time_s - note.returned_s) < _STAMP_SLACK_S:
-                    return False
-        elif is_release(message):
-            for note in self._sent:
-                if note.returned_as != _key(message):
-                    continue
-                if note.held:
-                    note.held.append((time_s, message))
-                elif note.released_s is None:
-                    continue
-                note.returned_as = None
-                return False
-        return True
-
-    def cleared(self, now_s: float) -> list[Stamped]:
-        """Messages that were held back, and have turned out to be the player's."""
-        freed: list[Stamped] = []
-        if not self._sent and not self._suspects:
-            return freed
-        for note in self._sent:
-            if not note.judged and now_s - note.time_s > RETURN_S:
-                note.judged, self._lost_s = True, now_s
-                self._streak = min(self._streak, 0) - 1
-                self.looped &= self._streak > -_PROOF_NOTES
-                for suspect in self._suspects:
-                    freed += suspect.held
-                    suspect.returned_as = None
-                self._drop_suspects()
-        if self._suspects and now_s - self._suspects[-1].time_s > _LONGEST_HOLD_S:
-            self._drop_suspects()
-        while self._sent and (ended := self._sent[0].released_s) is not None and now_s - ended > 2 * RETURN_S:
-            self._sent.popleft()
-        return sorted(freed)
-
-    def _returned(self, note: _Sent, press: Stamped) -> bool:
-        note.judged, self._streak = True, max(self._streak, 0) + 1
-        if self._streak >= _PROOF_NOTES:
-            self.looped = True
-            self._drop_suspects()
-        if not self.looped and press[0] - self._lost_s < _EVIDENCE_S:
-            return True
-        note.returned_s, note.returned_as = press[0], _key(press[1])
-        if not self.looped:
-            note.held.append(press)
-            self._suspects.append(note)
-        return False
-
-    def _drop_suspects(self) -> None:
-        for suspect in self._suspects:
-            suspect.held = []
-        self._suspects = []
+                alike = note.key == message[1] or note.velocity == message[2]
+                withholds = note.rest_s > (_RECENT_S if alike else _REMEMBERED_S)
+                if len(self._routes) < _MAX_ROUTES * (1 + withholds):
+                    semitones, gain = message[1] - note.key, message[2] / note.velocity
+                    route = _Route(voice, delay_s, semitones, gain, list(notes)[index:], withholds, time_s)
+                    route.takes_press(time_s, message)
+                    self._routes.append(route)
+        return self._routes[known:]
 
 
 def _key(message: tuple[int, ...]) -> tuple[int, int]:

@@ -41,7 +41,7 @@ class _Allowance:
 class Intake:
     def __init__(self, notify: Callable[[Notice], None]) -> None:
         self._notify = notify
-        self._guards: dict[Outlet, EchoGuard] = {"out": EchoGuard(), "band": EchoGuard()}
+        self._guard = EchoGuard()
         self._presses, self._others = _Allowance(MAX_PRESSES_PER_S), _Allowance(MAX_OTHERS_PER_S)
         self._down: Counter[tuple[int, int]] = Counter()
         """The keys and pedals whose release must get through, however much else arrives."""
@@ -49,20 +49,18 @@ class Intake:
         self._flooded_s: float | None = None
 
     def sent(self, time_s: float, outlet: Outlet, message: tuple[int, ...]) -> None:
-        self._guards[outlet].sent(time_s, message)
+        self._guard.sent(time_s, outlet, message)
 
-    def players(self, now_s: float, incoming: list[Stamped]) -> list[Stamped]:
-        """Those of the messages, and of any held back earlier, that the player played."""
-        guards = self._guards.values()
-        admitted = [entry for entry in incoming if all(guard.admits(*entry) for guard in guards)]
-        freed = [entry for guard in guards for entry in guard.cleared(now_s)]
-        if (looped := any(guard.looped for guard in guards)) != self._looped:
+    def players(self, now_s: float, incoming: list[Stamped], final: bool = False) -> list[Stamped]:
+        """Those of the messages, and of any held back earlier, that the player played. `final` ends a take."""
+        admitted = self._guard.players(now_s, incoming, final)
+        if (looped := self._guard.looped) != self._looped:
             self._looped = looped
             self._notify(Notice("feedback", _FEEDBACK if looped else ""))
         if self._flooded_s is not None and now_s - self._flooded_s > 5:
             self._flooded_s = None
             self._notify(Notice("flood"))
-        return [entry for entry in freed + admitted if self._within_limits(*entry)]
+        return [entry for entry in admitted if self._within_limits(*entry)]
 
     def _within_limits(self, time_s: float, message: tuple[int, ...]) -> bool:
         kind, channel = message[0] & 0xF0, message[0] & 0x0F

@@ -1,11 +1,14 @@
 """Feedback, floods and pedals."""
 
+import random
+
 import pytest
 
 from miles_bridge.engine.intake import MAX_PRESSES_PER_S
 from miles_bridge.engine.orders import Rerun
 from miles_bridge.engine.panel import Act, Learn, PlayDemo
 from miles_bridge.engine.settings import Settings
+from miles_bridge.music.keys import is_press, is_release
 from miles_bridge.music.notes import Note
 from tests.rig.bench import Bench
 from tests.support import run_of
@@ -48,6 +51,78 @@ def test_a_chance_unison_at_the_very_same_velocity_is_the_players():
     unisons = [Note(16.05, 0.4, 84, 50), Note(21.02, 3, 84, 55)]
     bench, notes = played([*CALL, *unisons])
     assert [(round(onset), pitch) for onset, _, pitch in notes[len(CALL) :]] == [(16, 84), (21, 84)]
+    assert "feedback" not in bench.notices
+
+
+class Daw(Bench):
+    """Sends back what MILES plays, altered."""
+
+    def __init__(self, delay_s=0.01, semitones=0, velocity=lambda sent: sent, outlets=("out", "band"), **options):
+        self.route, self.chance = (delay_s, semitones, velocity, outlets), random.Random(0)
+        self.back_s = 0.0
+        super().__init__(**options)
+
+    def _send(self, outlet, message):
+        super()._send(outlet, message)
+        delay_s, semitones, velocity, outlets = self.route
+        if outlet in outlets and (is_press(message) or is_release(message)):
+            self.back_s = max(self.back_s, self.now + delay_s + self.chance.uniform(0, 0.01))
+            self.at(self.back_s, (message[0], message[1] + semitones, message[2] and velocity(message[2])))
+
+
+def line(seed, start_beats):
+    chance = random.Random(seed)
+    onsets = [start_beats + step / 2 + chance.uniform(0, 0.1) for step in range(26)]
+    return [Note(onset, chance.uniform(0.2, 0.4), chance.randint(55, 79), chance.randint(50, 100)) for onset in onsets]
+
+
+@pytest.mark.parametrize("band", [False, True])
+@pytest.mark.parametrize(
+    "route",
+    [
+        {"velocity": lambda sent: round(0.9 * sent)},
+        {"velocity": lambda sent: 100},
+        {"semitones": 12},
+        {"delay_s": 0.35},
+        {"delay_s": 0.5, "semitones": -5, "velocity": lambda sent: min(sent + 20, 127)},
+        {"delay_s": 0.35, "outlets": ("out",)},
+    ],
+    ids=["softer", "one velocity", "transposed", "late", "all three", "without the band's"],
+)
+def test_an_echo_that_the_daw_has_altered_is_dropped_too(route, band):
+    bench, calls = Daw(**route, partner=None, band=band), [*line(0, 0), *line(1, 32), *line(2, 64)]
+    bar_one = bench.start()
+    bench.play(calls, bar_one)
+    bench.run(bar_one + 48)
+    assert [note.pitch for note in bench.finish().player_notes] == [note.pitch for note in calls]
+    assert "All Ins" in bench.notices["feedback"]
+
+
+@pytest.mark.parametrize("outlets", [(), ("out", "band")])
+@pytest.mark.parametrize(("bars", "bpm"), [(4, 120), (1, 300)])
+def test_a_pianist_who_repeats_its_phrase_exactly_on_their_own_turn_is_heard(bars, bpm, outlets):
+    bench = Daw(0.35, outlets=outlets, partner=None, band=True, trade_bars=bars, tempo_bpm=bpm)
+    bar_one, turn_s, call = bench.start(), bars * 240 / bpm, run_of([60, 62, 64, 65, 67, 69])
+    bench.play(call, bar_one, bpm)
+    bench.run(bar_one + 2 * turn_s)
+    answer = [(time_s, message) for time_s, outlet, message in bench.sent if outlet == "out"]
+    for time_s, message in answer:
+        bench.at(time_s + turn_s, message)
+    bench.run(bar_one + 3.5 * turn_s)
+    repeated = [message[1] for _, message in answer if is_press(message)]
+    assert repeated
+    assert [note.pitch for note in bench.finish().player_notes] == [note.pitch for note in call] + repeated
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_playing_all_through_miless_turns_with_the_band_is_never_taken_for_an_echo(seed):
+    bench = Bench(partner=None, band=True, count_in_bars=0, seed=seed)
+    notes = [note for start in range(0, 65, 13) for note in line(100 * seed + start, start)]
+    bar_one = bench.start()
+    bench.play(notes, bar_one)
+    bench.run(bar_one + 41)
+    onsets = [note.onset_beats for note in bench.finish().player_notes]
+    assert onsets == pytest.approx([note.onset_beats for note in notes], abs=0.01)
     assert "feedback" not in bench.notices
 
 

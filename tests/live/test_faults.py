@@ -12,7 +12,7 @@ from tests.rig.running import until
 from tests.support import plug_in
 
 pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
-from tests.rig.studio import Keyboard, Synth, link_peer, start_transport
+from tests.rig.studio import Keyboard, Synth, link_peer, sleep_until, start_transport
 
 PLAYED = [60, 64]
 
@@ -86,12 +86,32 @@ def test_the_window_frozen_and_then_killed(studio):
     assert [note.onset_beats for note in kept(bridge, synth).miles_notes][:12] == [b for b in range(24) if b % 8 >= 4]
 
 
-def test_the_timing_process_killed(studio):
-    synth = Synth(None, "Tenor")
-    bridge, _ = in_mid_note(studio, "--out", "Tenor")
+@pytest.mark.parametrize("named", [False, True], ids=["virtual ports", "named ports"])
+def test_the_timing_process_killed(studio, named):
+    studio.restart_jack(synchronous=False)
+    synth, band = (Synth(None, "Tenor"), Synth(None, "Combo")) if named else (None, None)
+    ports = ["--out", "Tenor", "--band-out", "Combo"] * named
+    bridge = studio.miles("--partner", plug_in("Drone"), "--trade", 1, "--tempo", 100, "--start-on-note", *ports)
+    keyboard, synth, band = Keyboard(), synth or Synth(), band or Synth("MILES Band")
+    call(keyboard)
+    synth.hears()
     until(lambda: b"Sounded" in next(bridge.folder.glob(".*.journal1")).read_bytes())
+    until(lambda: {1, 2} <= {channel for channel, _ in band.sounding()}, "bass and comping")
     bridge.child("timing").kill()
     bridge.says("timing process stopped").says("Saved")
+    kept(bridge, synth)
+    band.falls_silent()
+    call(keyboard)
+    synth.hears(2)
+
+
+def test_quitting_while_the_midi_server_stalls(studio):
+    bridge, synth = in_mid_note(studio, bpm=100)
+    studio.jack.send_signal(signal.SIGSTOP)
+    bridge.process.terminate()
+    sleep_until(perf_counter() + 1.5)
+    studio.jack.send_signal(signal.SIGCONT)
+    assert bridge.end() == 0
     kept(bridge, synth)
 
 

@@ -81,7 +81,7 @@ class Synth:
         until(lambda: len(self.presses()) >= count, f"{count} notes")
 
     def falls_silent(self):
-        until(lambda: not self.sounding(), "a note-off for every note")
+        until(lambda: not self.sounding(), "a note-off for every note", 60)
 
 
 def link_peer(bpm=120.0, quantum=4, age_s=2.0):
@@ -127,8 +127,26 @@ class Studio:
             miles.kill()
         self.jack.kill()
 
-    def start_jack(self):
-        command = ["jackd", "-n", "miles", "-r", "-S", "-d", "dummy", "-r", "48000", "-p", str(self.frames)]
+    def restart_jack(self, synchronous):
+        """A synchronous server loses no message on a busy machine, but waits half a minute for a killed client."""
+        self.jack.terminate()
+        self.jack.wait()
+        self.start_jack(synchronous)
+
+    def start_jack(self, synchronous=True):
+        command = [
+            "jackd",
+            "-n",
+            "miles",
+            "-r",
+            *["-S"] * synchronous,
+            "-d",
+            "dummy",
+            "-r",
+            "48000",
+            "-p",
+            str(self.frames),
+        ]
         self.jack_log = self.folder / "jack.log"
         with self.jack_log.open("w") as log:
             self.jack = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
