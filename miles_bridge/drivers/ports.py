@@ -12,7 +12,7 @@ from typing import Any, Literal
 from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, Direction, MidiSystem, find_port, port_names
 from miles_bridge.engine.echo import RETURN_S, Stamped
 from miles_bridge.engine.feed import Notice
-from miles_bridge.engine.midi_clock import CLOCK
+from miles_bridge.engine.midi_clock import CLOCK, CONTINUE, START, STOP
 from miles_bridge.engine.panel import Ports
 from miles_bridge.engine.scheduler import ROUTES, Outlet
 from miles_bridge.engine.settings import Settings
@@ -121,6 +121,7 @@ class MidiPorts:
         self._owed: deque[tuple[Outlet, tuple[int, ...]]] = deque()
         self._owed_s = 0.0
         self._daw_clock_s = float("-inf")
+        self._keyboard_started = self._wants_any_clock = False
         self._controls_s: dict[int, float] = {}
         if virtual and system.has_virtual_ports:
             for role, name in self._names.items():
@@ -142,6 +143,7 @@ class MidiPorts:
 
     def plug(self, settings: Settings) -> None:
         """Use the existing ports that the settings name. `scan` connects them."""
+        self._wants_any_clock = settings.sync == "midi-clock"
         for role, named in zip(ROLES, (settings.in_port, settings.out_port, settings.band_port), strict=True):
             wanted = named or (self._names[role] if self._loopbacks else None)
             old = self._plugs.get(role)
@@ -210,6 +212,7 @@ class MidiPorts:
 
     def _unplugged(self, role: Role) -> None:
         if role == "in":
+            self._keyboard_started = False
             self._injected += [(perf_counter(), message) for message in _ALL_UP]
 
     def send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
@@ -229,12 +232,19 @@ class MidiPorts:
         if self._keyboard is not None and self._plugs["in"].name is not None:
             copies = copies or (any(message[0] < 0xF0 for _, message in incoming) and self._plugs["in"].cut)
             self._daw_clock_s = next((t for t, message in incoming if message[0] == CLOCK), self._daw_clock_s)
-            direct = [(t, m) for t, m in self._keyboard.poll() if m[0] < 0xF0 or t > self._daw_clock_s + 1]
+            direct = [(t, m) for t, m in self._keyboard.poll() if m[0] < 0xF0 or self._keyboard_leads(t, m[0])]
             self._controls_s.update((m[1], t) for t, m in direct if m[0] & 0xF0 == CONTROL and len(m) == 3)
             incoming = sorted(direct + [e for e in incoming if copies or not self._is_copy(*e)], key=lambda e: e[0])
         if self._injected:
             incoming, self._injected = self._injected + incoming, []
         return incoming
+
+    def _keyboard_leads(self, time_s: float, status: int) -> bool:
+        """Whether its system message counts. Digital pianos send clock all the time, and a DAW's comes first."""
+        if status in (START, CONTINUE, STOP):
+            self._keyboard_started = status != STOP
+        idle = status == CLOCK and not (self._keyboard_started or self._wants_any_clock)
+        return not idle and time_s > self._daw_clock_s + 1
 
     def _is_copy(self, time_s: float, message: tuple[int, ...]) -> bool:
         """The DAW's clock and automation are its own; so is a controller that the keyboard has not just sent."""

@@ -72,18 +72,30 @@ def test_a_synth_that_is_unplugged_in_mid_note_gets_the_release_when_it_returns(
     settle()
     ports.send("out", (0x90, 62, 80))
     synth.hears()
-    synth.client.close_port()
+    synth.client.delete()
     settle()
     if missed:
         ports.scan()
         assert ports.trouble("out")
     ports.send("out", (0x80, 62, 0))
-    synth.client.open_virtual_port("port")
+    returned = Synth(None, "Ténor")
     ports.scan()
     settle()
     ports.send("out", (0x90, 64, 80))
     ports.scan()
-    until(lambda: synth.sounding() == {(0, 64)}, "the release", 10)
+    until(lambda: (0x80, 62, 0) in [message for _, message in returned.log], "the release", 10)
+    assert returned.sounding() == {(0, 64)}
+
+
+@pytest.mark.parametrize(("sync", "idle"), [("auto", []), ("midi-clock", [(0xF8,)])])
+def test_a_keyboards_own_clock_counts_only_between_its_start_and_its_stop(studio, sync, idle):
+    keyboard = Keyboard(None, "Grand")
+    ports, settle = plugged(in_port="Grand", sync=sync)
+    settle()
+    for status in (0xF8, 0xFA, 0xF8, 0xFC, 0xF8):
+        keyboard.send((status,))
+    settle()
+    assert [message for _, message in ports.poll()] == [*idle, (0xFA,), (0xF8,), (0xFC,), *idle]
 
 
 def test_an_echo_that_is_softer_transposed_and_late(studio):
