@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from miles_bridge.app import journal
 from miles_bridge.app.folders import spare_folders
-from miles_bridge.app.reserve import Reserve
+from miles_bridge.app.reserve import Reserve, first_reserve
 from miles_bridge.engine.feed import Notice, TakeEvent
 from miles_bridge.engine.panel import TakeEntry, Takes
 from miles_bridge.engine.recording import Recording
@@ -48,6 +48,7 @@ class Archive:
     def __init__(self, notify: Callable[[Notice], None]) -> None:
         self._notify = notify
         self._reserve: Reserve | None = None
+        self._reserved_for: Path | None = None
         self._journal: journal.Journal | None = None
         self._lines = bytearray()
         """What the journal has not taken yet."""
@@ -57,18 +58,17 @@ class Archive:
 
     def reserve(self, folder: Path) -> None:
         """Hold room for the next take in the first folder that has any, and warn if it is short."""
-        held = self._reserve
-        if self._unsaved or (held is not None and held.folder == folder and held.held_bytes >= RESERVE_BYTES):
+        if self._unsaved:
             return
-        text = f"There is no room for a take in {folder}. Free some space before you play."
-        for place in [folder, *spare_folders()]:
+        if folder != self._reserved_for or not (self._reserve and self._reserve.held_bytes):
             self.close()
-            with contextlib.suppress(OSError):
-                self._reserve = held = Reserve(place)
-                held.fill(RESERVE_BYTES)
-                if held.held_bytes:
-                    text = f"The disk of {place} is nearly full." if held.held_bytes < RESERVE_BYTES else ""
-                    break
+            self._reserved_for, self._reserve = folder, first_reserve([folder, *spare_folders()], RESERVE_BYTES)
+        if self._reserve is None:
+            text = f"There is no room for a take in {folder}. Free some space before you play."
+        else:
+            self._reserve.fill(RESERVE_BYTES)
+            short = self._reserve.held_bytes < RESERVE_BYTES
+            text = f"The disk of {self._reserve.folder} is nearly full." if short else ""
         self._notify(Notice("room", text))
 
     def close(self) -> None:

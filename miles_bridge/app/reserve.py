@@ -7,7 +7,7 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -50,3 +50,15 @@ class Reserve:
 
     def close(self) -> None:
         self._file.close()
+
+
+def first_reserve(folders: Iterable[Path], wanted_bytes: int) -> Reserve | None:
+    """A reserve in the first folder that has any room."""
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            reserve = Reserve(folder)
+            reserve.fill(wanted_bytes)
+            if reserve.held_bytes:
+                return reserve
+            reserve.close()
+    return None

@@ -137,9 +137,10 @@ class Session:
             self._from_user(command)
         self._mailbox.deliver()
         self._desk.tick(self._disk)
-        if self._recording is None and time.monotonic() - self._retried_s > _RETRY_S:
+        if self._up and self._recording is None and time.monotonic() - self._retried_s > _RETRY_S:
             self._retried_s = time.monotonic()
             self._disk.run(self._archive.retry, lambda saved: self._list_takes() if saved else None)
+            self._reserve()
         if self._up and self._prepared and not self._ready:
             self._become_ready()
         if self._ready and not self._begun and self._screen.visible:

@@ -92,8 +92,8 @@ def test_a_journal_moves_whole_to_a_spare_folder_on_another_disk(studio, home):
     assert not disk.journal()
 
 
-def in_a_take(studio, disk, **options):
-    bridge = studio.miles("--takes", disk.takes, "--start-on-note", "--trade", 16, **options)
+def in_a_take(studio, disk, *words, **options):
+    bridge = studio.miles("--takes", disk.takes, "--start-on-note", "--trade", 16, *words, **options)
     return bridge, Keyboard()
 
 
@@ -113,13 +113,22 @@ def test_the_disk_filling_in_a_take(studio, home):
     assert disk.pitches() == PITCHES
 
 
-def unsaved(studio, home, **options):
+def unsaved(studio, home, *words, **options):
     (disk := Disk(home)).fill()
-    bridge, keyboard = in_a_take(studio, disk, **options)
+    bridge, studio.keyboard = in_a_take(studio, disk, *words, **options)
     bridge.says("no room for a take")
-    play(keyboard, PITCHES[:20])
+    play(studio.keyboard, PITCHES[:20])
     bridge.says("It plays on")
     return disk, bridge
+
+
+def test_a_take_is_saved_as_soon_as_there_is_space(studio, home):
+    disk, bridge = unsaved(studio, home, "--cc", "stop=21")
+    studio.keyboard.send((0xB0, 21, 127))
+    bridge.says("MILES saves the take")
+    disk.filler.unlink()
+    assert bridge.says("Saved").end(signal.SIGTERM) == 0
+    assert disk.pitches() == PITCHES[:20]
 
 
 def test_quitting_with_an_unsaved_take_and_no_window(studio, home):
