@@ -18,7 +18,6 @@ from miles_bridge.app.desk import Desk
 from miles_bridge.app.errands import Errands, Mailbox
 from miles_bridge.app.guide import Guide
 from miles_bridge.app.host import Prepared, Result, job_for
-from miles_bridge.app.pacing import LINK_JOIN_S
 from miles_bridge.app.partner import PartnerProcess
 from miles_bridge.app.programme import Programme
 from miles_bridge.app.screen import Screen
@@ -117,7 +116,7 @@ class Session:
             self._disk.run(partial(self._archive.reserve, self._folder))
 
     def _set_up(self, required: tuple[str, ...]) -> None:
-        self._timing.channel.send(Setup(self._desk.cue(), self._plan.mode, LINK_JOIN_S, required))
+        self._timing.channel.send(Setup(self._desk.cue(), self._plan.mode, required=required))
 
     def _order(self, order: Order) -> None:
         self._timing.channel.send(order)
