@@ -223,7 +223,7 @@ def listing(folder: Path) -> tuple[Takes, Notice]:
 
 @lru_cache(maxsize=2 * LISTED_TAKES)
 def _entry(path: Path, modified_ns: int) -> TakeEntry:
-    take = take_of(read_midi(path, band=False), str(path))
+    take = take_of(read_midi(path, sides=False), str(path))
     labels = tuple(turn_label(take.chart, turn) for turn in take.turns)
     return TakeEntry(
         str(path), take.chart.title, take.started, take.partner, take.seconds_at(take.turns[-1].end_beats), labels
