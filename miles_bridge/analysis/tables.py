@@ -8,11 +8,18 @@ import re
 from collections.abc import Iterable, Sequence
 
 # Where the spreadsheet's separator is a semicolon or a tab, a cell also starts after one, and after a line break.
-_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@＝＋－＠])|^(?=[\t\r])")
+# Apostrophes that were there already get one more, so that `unescaped` can take exactly one away.
+_FORMULA_START = r"(?:(?:^|(?<=[;\t\r\n]))(?='*[ \"]*[=+\-@＝＋－＠])|^(?='*[\t\r]))"
+_TO_ESCAPE, _ESCAPE = re.compile(_FORMULA_START), re.compile(_FORMULA_START + "'")
 
 
 def _cell(value: object) -> object:
-    return _FORMULA_START.sub("'", value) if isinstance(value, str) else value
+    return _TO_ESCAPE.sub("'", value) if isinstance(value, str) else value
+
+
+def unescaped(cell: str) -> str:
+    """The text that `csv_text` was given."""
+    return _ESCAPE.sub("", cell)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

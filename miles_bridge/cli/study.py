@@ -27,10 +27,11 @@ from miles_bridge.study.conditions import check_unedited
 from miles_bridge.study.config import CONFIG_NAME
 from miles_bridge.study.creation import EXPERIMENTS, create_study
 from miles_bridge.study.exports import export
-from miles_bridge.study.folder import Study
+from miles_bridge.study.folder import Study, study_around
 from miles_bridge.study.page import write_page
 from miles_bridge.study.results import Results, measured_file, practice_results, study_results
 from miles_bridge.study.spreadsheets import ORDERINGS, RATINGS, read_results, result_tables
+from miles_bridge.study.traces import REPORT_MARK
 from miles_bridge.study.withdrawal import withdraw
 
 _TAKES_WORTH_A_PROCESS = 100
@@ -158,7 +159,7 @@ def _status(args: argparse.Namespace) -> None:
     for name in study.participants + study.experts:
         notes = [_progress(study, name)] if name.startswith("P") else []
         if answers := stored_answers(study, name):
-            notes.append(f"takes rated: {len(answers.ratings)}, pairs judged: {len(answers.later)}")
+            notes.append(f"takes rated: {answers.takes_rated}, pairs judged: {len(answers.later)}")
         elif name in raters:
             notes.append("no answers imported")
         print(f"{name}  {'; '.join(notes)}")
@@ -208,13 +209,21 @@ def _withdraw(args: argparse.Namespace) -> None:
         print(f"This deletes all of {person}'s data for good. Type {person} to go ahead: ", end="", flush=True)
         if sys.stdin.readline().strip().upper() != person:
             raise MilesError("nothing was deleted")
-    deleted, left = withdraw(study, person)
+    done = withdraw(study, person)
     print(f"{person} has withdrawn, and their data is deleted.")
-    for path in deleted:
-        print(f"Deleted {path}")
-    for path in left:
-        print(f"Delete this yourself if you still have it, as it was edited or moved since MILES wrote it: {path}")
-    print("MILES cannot reach pages that you sent out, answer files that you received, or backups.")
+    for words, paths in (
+        ("Deleted", done.deleted),
+        ("Took their rows out of", done.trimmed),
+        ("Delete this yourself if you still have it, as it was edited or moved since MILES wrote it:", done.missed),
+        (f"Check this yourself, as it may hold data of {person} among your own work:", done.doubtful),
+    ):
+        for path in paths:
+            print(words, printable(str(path)))
+    print(
+        "MILES cannot reach pages that you sent out, answer files that you received, backups, or anything else outside "
+        "the study's folder, such as reports made from copies of its CSV files. It cannot look into archives or "
+        "documents of other programs."
+    )
 
 
 def _measured(paths: Sequence[Path]) -> list[MeasuredTake]:
@@ -239,7 +248,7 @@ def _report(args: argparse.Namespace) -> None:
     if args.html:
         if args.html.suffix.lower() not in (".html", ".htm"):
             raise MilesError(f"--html takes a file name that ends in .html, not {args.html}")
-        check_replaceable(args.html, "miles study report", b": results</title>")
+        check_replaceable(args.html, "miles study report", REPORT_MARK)
     path = args.path or takes_folder()
     results, study = _results(path) if args.path or path.exists() else (Results(), None)
     if not results.ratings and not results.orderings:
@@ -258,7 +267,7 @@ def _report(args: argparse.Namespace) -> None:
     if args.html:
         files[args.html] = report_html(summaries).encode()
     for file, data in files.items():
-        export(study, file, data, results.people)
+        export(study or study_around(path), file, data, results.people)
     if args.json:
         sys.stdout.buffer.write(msgspec.json.encode({"studies": summaries}) + b"\n")
     else:

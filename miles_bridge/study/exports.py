@@ -32,13 +32,23 @@ def _store(study: Study, files: dict[str, Export]) -> None:
     write_record(study.root / "exports.json", Exports(files=files))
 
 
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def export(study: Study | None, path: Path, data: bytes, people: Iterable[str]) -> None:
     """Write a file that holds data of `people`."""
     path = path.resolve()
     if study:
         name = path.relative_to(study.root).as_posix() if path.is_relative_to(study.root) else str(path)
-        _store(study, _listed(study) | {name: Export(hashlib.sha256(data).hexdigest(), frozenset(people))})
+        _store(study, _listed(study) | {name: Export(_digest(data), frozenset(people))})
     write_whole(path, data)
+
+
+def holds_only_others(study: Study, path: Path, person: str) -> bool:
+    """Whether the study wrote these very bytes, with no data of `person`."""
+    digest = _digest(path.read_bytes())
+    return any(entry.sha256 == digest and person not in entry.people for entry in _listed(study).values())
 
 
 def delete_exports(study: Study, person: str) -> tuple[list[Path], list[Path]]:
@@ -47,7 +57,7 @@ def delete_exports(study: Study, person: str) -> tuple[list[Path], list[Path]]:
     for name in [name for name, entry in files.items() if person in entry.people]:
         path, entry = (study.root / name).resolve(), files.pop(name)
         inside = path.is_relative_to(study.root)
-        if path.is_file() and (inside or hashlib.sha256(path.read_bytes()).hexdigest() == entry.sha256):
+        if path.is_file() and (inside or _digest(path.read_bytes()) == entry.sha256):
             path.unlink()
             deleted.append(path)
         else:

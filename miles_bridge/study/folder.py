@@ -152,6 +152,11 @@ class Study:
         return f"{self.root / Path(file).expanduser()}:{class_name}" if file.endswith(".py") else name
 
 
+def study_around(path: Path) -> Study | None:
+    """The study in whose folder the path lies."""
+    return next((Study(folder) for folder in path.resolve().parents if (folder / CONFIG_NAME).is_file()), None)
+
+
 def book_takes(folder: Path) -> list[Path]:
     takes = sorted(folder.glob("[!.]*.mid"), key=lambda path: (len(path.stem), path.stem))
     if not takes:

@@ -36,8 +36,10 @@ def write_page(study: Study, rater: str, only: Section | None = None) -> Path:
     pairs = {} if only == "ratings" else {code: blinding.sides(pair) for code, pair in sorted(blinding.pairs.items())}
     if not takes and not pairs:
         raise MilesError(f"there are no {'pairs' if only == 'pairs' else 'rated takes'} for {rater} to hear yet")
+    name = f"{rater}-{only}" if only else rater
     text = render(
         "rate.html",
+        name=name,
         setup={"format_version": FORMAT_VERSION, "rater": rater, "page": blinding.page},
         instructions=study.config.instructions.strip(),
         book=book,
@@ -52,7 +54,7 @@ def write_page(study: Study, rater: str, only: Section | None = None) -> Path:
             for code, sides in pairs.items()
         ],
     )
-    path = study.root / "pages" / f"{rater}.html"
+    path = study.root / "pages" / f"{name}.html"
     heard = {take.slot.participant for take in blinding.takes.values() if take.slot}
     export(study, path, text.encode(), {rater, *heard})
     return path

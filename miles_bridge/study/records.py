@@ -64,6 +64,13 @@ class Answers(Record, frozen=True, kw_only=True):
     ratings: dict[str, Opinion] = {}
     later: dict[str, str] = {}
     """For each pair, the take that was judged to be the later."""
+    dates: dict[str, dict[str, Moment]] = {}
+    """By take and part, when each imported answer that is older than `saved` was given."""
+
+    @property
+    def takes_rated(self) -> int:
+        """A comment alone is no rating."""
+        return sum(any(opinion.scores) for opinion in self.ratings.values())
 
 
 class _Versioned(Struct):

@@ -11,7 +11,7 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import cast, get_args
 
-from miles_bridge.analysis.tables import csv_file, csv_text
+from miles_bridge.analysis.tables import csv_file, csv_text, unescaped
 from miles_bridge.errors import MilesError
 from miles_bridge.study.questions import QUESTIONS, SCALE
 from miles_bridge.study.records import MAX_RECORD_BYTES, Scores, read_limited
@@ -66,24 +66,32 @@ def _column(heading: str) -> str:
     return "_".join(heading.casefold().replace("-", " ").split())
 
 
+def _lines(path: Path) -> list[str]:
+    return io.StringIO(read_limited(path, MAX_RECORD_BYTES).decode("utf-8-sig"), newline="").readlines()
+
+
+def _header(lines: list[str], column: str) -> tuple[int, str, list[str]]:
+    """The first line that has this column: its index, the separator that it shows, and its columns."""
+    headers = (
+        (number, separator, header)
+        for number, line in enumerate(lines[:_HEADER_WITHIN_LINES])
+        for separator in ",;\t"
+        if column in (header := [_column(cell) for cell in next(csv.reader([line], delimiter=separator))])
+    )
+    return next(headers, (0, ",", []))
+
+
 def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[_Row]:
-    """The header is the first line with a `take` column, and shows which separator the file uses."""
     try:
-        lines = io.StringIO(read_limited(path, MAX_RECORD_BYTES).decode("utf-8-sig"), newline="").readlines()
-        headers = (
-            (number, separator, header)
-            for number, line in enumerate(lines[:_HEADER_WITHIN_LINES])
-            for separator in ",;\t"
-            if "take" in (header := [_column(cell) for cell in next(csv.reader([line], delimiter=separator))])
-        )
-        start, separator, header = next(headers, (0, ",", []))
+        lines = _lines(path)
+        start, separator, header = _header(lines, "take")
         if missing := [column for column in needed if column not in header]:
             raise MilesError(f"{path} has no column {missing[0]!r}; it needs {', '.join(needed)}")
         if twice := [column for column in header if column and header.count(column) > 1]:
             raise MilesError(f"{path} has two columns called {twice[0]!r}")
         reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
         for row in reader:
-            where, cells = f"{path}, line {start + 1 + reader.line_num}", [cell.strip() for cell in row]
+            where, cells = f"{path}, line {start + 1 + reader.line_num}", [unescaped(cell).strip() for cell in row]
             if any(cells[len(header) :]):
                 raise MilesError(f"{where} has more cells than the header: put text with a {separator!r} in quotes")
             if any(cells) and list(map(_column, cells)) != header:
@@ -172,6 +180,25 @@ def read_results(folder: Path) -> Results:
     ratings = _ratings(folder / RATINGS) if (folder / RATINGS).exists() else []
     rated = {rating.trial for rating in ratings}
     return Results(ratings, _orderings(folder / ORDERINGS, rated) if (folder / ORDERINGS).exists() else [])
+
+
+def without_person(path: Path, person: str) -> bytes | None:
+    """A table of results less the rows by or about someone, or None if it has none or is no such table."""
+    try:
+        lines = _lines(path)
+        start, separator, header = _header(lines, "pupil")
+        if not {"take", "thoughts"} & set(header):
+            return None
+        reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
+        kept, begin = lines[: start + 1], start + 1
+        for cells in reader:
+            row, end = _Row("", dict(zip(header, cells, strict=False))), start + 1 + reader.line_num
+            if person not in (row[column].upper() for column in ("pupil", "rater", "expert")):
+                kept += lines[begin:end]
+            begin = end
+    except (UnicodeDecodeError, csv.Error, MilesError):
+        return None
+    return csv_file("".join(kept)) if len(kept) < len(lines) else None
 
 
 def result_tables(results: Results) -> dict[str, bytes]:

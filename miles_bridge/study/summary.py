@@ -186,7 +186,8 @@ def _playing(takes: dict[Trial, MeasuredTake]) -> Playing:
 
 
 def _summary(study: str, results: Results) -> Summary:
-    ratings = [rating for rating in results.ratings if rating.trial.study == study]
+    given = [rating for rating in results.ratings if rating.trial.study == study]
+    ratings = [rating for rating in given if any(rating.scores)]
     orderings = [ordering for ordering in results.orderings if ordering.trials[0].study == study]
     trials = {rating.trial for rating in ratings} | {ordering.trials[0] for ordering in orderings}
     own = [rating for rating in ratings if rating.role == "self"]
@@ -210,9 +211,7 @@ def _summary(study: str, results: Results) -> Summary:
         ordering=_orderings(orderings) if orderings else None,
         playing=_playing(results.takes) if results.takes else None,
         comments=[
-            Comment(r.trial.take, r.trial.partner, r.trial.tune, r.role, r.rater, r.comment)
-            for r in ratings
-            if r.comment
+            Comment(r.trial.take, r.trial.partner, r.trial.tune, r.role, r.rater, r.comment) for r in given if r.comment
         ],
         thoughts=[remark for remark in results.thoughts if remark.study == study],
     )

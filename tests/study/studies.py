@@ -1,11 +1,13 @@
 """Small studies, played through the real guide by a scripted participant."""
 
 import json
+from dataclasses import replace
 from itertools import count
 
 from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.main import main
 from miles_bridge.engine.panel import Blind, Form, FormReply
+from miles_bridge.engine.settings import Settings
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.take import take_bytes
@@ -85,8 +87,10 @@ class Session:
     def play(self, bars=None):
         assert self.form is None
         path = self.folder / f"played-{next(_numbers):04}.mid"
-        take = take_of(load_chart(self.changes["tune"]), self.changes["partner"], bars, self.changes["seed"])
-        write_whole(path, take_bytes(take))
+        settings = Settings().changed(self.changes)
+        chart = load_chart(settings.tune)
+        take = take_of(chart, settings.partner, bars, settings.seed)
+        write_whole(path, take_bytes(replace(take, tempos=(Tempo(0, settings.tempo_for(chart)),))))
         self.guide.take_saved(path)
         return path
 
@@ -111,6 +115,7 @@ def play_all(study, comment="said by {}"):
                 if session.form is None:
                     session.play()
                 else:
+                    assert session.form.name in ("consent", "ready", "ratings", "thoughts"), session.form
                     scores = (3, 4, 1, ENJOYED[session.changes["partner"]]) if session.form.statements else ()
                     session.reply(True, scores, comment.format(participant))
     return study

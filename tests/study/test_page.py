@@ -1,9 +1,15 @@
 import csv
+import io
+import json
 import re
 import shutil
+from itertools import permutations
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from miles_bridge.analysis.tables import csv_text, unescaped
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.take import take_bytes
 from miles_bridge.study.blinding import Blinding
@@ -45,6 +51,7 @@ def test_the_page_is_filled_in_reloaded_saved_imported_and_counted(study, page, 
         page.get_by_role("button", name="Save my answers").click()
     download.value.save_as(sent := tmp_path / download.value.suggested_filename)
 
+    assert sent.name == "miles-answers-E1.json"
     assert command(capsys, "import", study.root, sent) == "E1  takes rated: 3, pairs judged: 4\n"
     (found,) = report(capsys, study.root)
     expert = found["overall"]["expert"]
@@ -80,7 +87,7 @@ def test_the_later_take_stands_on_either_side(study):
 
 def test_peers_hear_only_the_others(study, capsys):
     command(capsys, "page", study.root, "P1", "--only", "ratings")
-    text = (study.root / "pages" / "P1.html").read_text(encoding="utf-8")
+    text = (study.root / "pages" / "P1-ratings.html").read_text(encoding="utf-8")
     takes = Blinding(study, "P1").takes
     assert [takes[code].slot.participant for code in re.findall(r'data-take="(\w+)"', text)] == ["P2"] * 4
     assert 'data-pair="' not in text
@@ -97,6 +104,53 @@ def test_importing_twice_counts_once_and_the_later_file_wins(study, tmp_path, ca
     new = answers_file(study, "E1", tmp_path / "new.json", (5, 5, 5, 5), "2026-05-02T10:00:00Z")
     command(capsys, "import", study.root, new, new, answers_file(study, "E1", tmp_path / "old.json"))
     assert report(capsys, study.root)[0]["overall"]["expert"]["enjoyed"]["counts"] == [0, 0, 0, 0, 8]
+
+
+def test_a_later_file_with_only_comments_erases_no_score(study, tmp_path, capsys):
+    scores = answers_file(study, "E1", tmp_path / "scores.json")
+    words = answers_file(study, "E1", tmp_path / "words.json", [None] * 4, "2026-05-02T10:00:00Z")
+    words.write_text(words.read_text().replace("E1 on", "On second thoughts,"))
+    assert "takes rated: 0" in command(capsys, "import", study.root, words)
+    assert "E1  takes rated: 0" in command(capsys, "status", study.root)
+    (found,) = report(capsys, study.root)
+    assert found["ratings"] == {"self": 8} and list(found["overall"]) == ["self"] and len(found["comments"]) == 16
+    command(capsys, "import", study.root, scores, words)
+    (found,) = report(capsys, study.root)
+    assert found["overall"]["expert"]["enjoyed"]["counts"] == [0, 0, 0, 8, 0]
+    assert sum(one["text"].startswith("On second thoughts") for one in found["comments"]) == 8
+
+
+def test_each_score_is_the_latest_given_in_whatever_order_the_files_come(study, tmp_path, capsys):
+    sent = [
+        answers_file(study, "E1", tmp_path / f"{day}.json", scores, f"2026-05-0{day}T10:00:00Z")
+        for day, scores in enumerate([(1, 1, 1, None), (2, 2, None, None), (3, None, None, None)], 1)
+    ]
+    for files in permutations(sent):
+        study.answers_path("E1").unlink(missing_ok=True)
+        command(capsys, "import", study.root, *files)
+        stored = json.loads(study.answers_path("E1").read_text())["ratings"]
+        assert [one["scores"] for one in stored.values()] == [[3, 2, 1, None]] * 8
+
+
+def test_each_half_has_a_page_of_its_own(study, capsys):
+    for only in ((), ("--only", "ratings"), ("--only", "pairs")):
+        command(capsys, "page", study.root, "E1", *only)
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in (study.root / "pages").iterdir()}
+    items = {name: (text.count('data-take="'), text.count('data-pair="')) for name, text in texts.items()}
+    assert items == {"E1": (8, 4), "E1-ratings": (8, 0), "E1-pairs": (0, 4)}
+    assert all(f"miles-answers-{name}.json" in text for name, text in texts.items())
+
+
+def test_text_that_was_escaped_for_a_spreadsheet_comes_back_as_it_was(study, tmp_path, capsys):
+    command(capsys, "report", study.root, "--csv", tmp_path / "csv")
+    (found,) = report(capsys, tmp_path / "csv")
+    assert {found["study"], *found["by_tune"], *(one["text"] for one in found["comments"])} == {MARKUP}
+
+
+@given(st.text("'=-@\" ;\t\r\na"))
+def test_escaping_can_always_be_undone(text):
+    _, row = csv.reader(io.StringIO(csv_text(["a", "b"], [[text, 1]]), newline=""))
+    assert unescaped(row[0]) == text
 
 
 @pytest.mark.parametrize(

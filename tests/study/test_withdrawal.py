@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 
+from miles_bridge.cli.main import main
 from tests.study.studies import answers_file, command, new_study, play_all, report
 
 
@@ -60,3 +63,49 @@ def test_a_file_of_the_researchers_among_the_answers_does_not_stop_a_withdrawal(
     (study.root / "answers" / "A note.json").write_text("[]")
     command(capsys, "withdraw", study.root, "P1", "--yes")
     assert "P1" not in study.answers_path("E1").read_text()
+
+
+def test_no_report_in_the_folder_keeps_them_however_it_was_made(study, tmp_path, capsys):
+    root, mine = study.root, study.root / "mine"
+    command(capsys, "report", root, "--csv", root / "csv", "--html", root / "report.html")
+    command(capsys, "report", root / "csv", "--html", tmp_path / "outside.html", "--csv", root / "again")
+    command(capsys, "report", shutil.copytree(root / "csv", tmp_path / "copy"), "--html", root / "from-copy.html")
+    shutil.copytree(root / "csv", mine)
+    shutil.copy(root / "report.html", mine / "draft.html")
+    shutil.copy(command(capsys, "page", root, "E1").strip(), mine / "sent.html")
+    shutil.copy(tmp_path / "P1.json", mine / "received.json")
+    (mine / "report.json").write_text(command(capsys, "report", root, "--json"))
+    takes = {played.slot.participant: played.path for played in study.all_played()}
+    for person, take in takes.items():
+        reports = [
+            word for kind in ("html", "csv", "json") for word in (f"--{kind}", str(mine / f"of-{person}.{kind}"))
+        ]
+        assert main(["analyze", str(take), *reports]) == 0
+    shutil.copy(takes["P1"], mine / "best.mid")
+
+    printed = command(capsys, "withdraw", root, "P1", "--yes")
+    tables = ["orderings.csv", "ratings.csv", "thoughts.csv"]
+    assert sorted(path.name for path in mine.iterdir()) == ["of-P2.csv", "of-P2.html", "of-P2.json", *tables]
+    assert not [*root.glob("*.html"), *tmp_path.glob("*.html"), *(root / "again").iterdir()]
+    assert not any("P1" in (mine / name).read_text() for name in tables) and "Check this" not in printed
+    assert report(capsys, mine)[0]["overall"] == report(capsys, root)[0]["overall"]
+    assert "reports made from copies of its CSV files" in printed
+
+
+def test_the_researchers_own_files_are_named_and_kept(study, tmp_path, capsys):
+    root = study.root
+    (root / "notes.txt").write_text("P1 came late")
+    (root / "printed.txt").write_text(command(capsys, "report", root))
+    (root / "other.txt").write_text("P10 and MP1")
+    inner = play_all(new_study(root / "pilot"))
+    command(capsys, "report", inner.root, "--html", inner.root / "report.html")
+    lines = command(capsys, "withdraw", root, "P1", "--yes").splitlines()
+    named = [line.rpartition(": ")[2] for line in lines if line.startswith("Check this")]
+    assert named == [str(root / "notes.txt"), str(root / "printed.txt")]
+    assert len(list(root.glob("*.txt"))) == 4 and (inner.root / "report.html").exists()
+
+
+def test_a_report_written_after_a_withdrawal_outlasts_its_repeat(study, capsys):
+    command(capsys, "withdraw", study.root, "P1", "--yes")
+    command(capsys, "report", study.root, "--html", study.root / "report.html")
+    assert "Deleted" not in command(capsys, "withdraw", study.root, "P1", "--yes")

@@ -48,7 +48,7 @@
 
   function save() {
     const file = new Blob([JSON.stringify(answers(), null, 1)], { type: "application/json" });
-    const link = { href: URL.createObjectURL(file), download: `miles-answers-${setup.rater}.json` };
+    const link = { href: URL.createObjectURL(file), download: document.getElementById("save").dataset.file };
     Object.assign(document.createElement("a"), link).click();
   }
 
