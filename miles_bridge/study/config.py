@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +10,7 @@ from msgspec import Meta, Struct
 
 from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.toml import toml_table
 from miles_bridge.study.records import FORMAT_VERSION, check_version, plain_reason, read_limited
 
 CONFIG_NAME = "study.toml"
@@ -24,11 +23,6 @@ CONDITIONS = (
 
 _USUAL = Settings(choruses=2)
 _MAX_CONFIG_BYTES = 200_000
-_SLIPS = {
-    "“”„‘’": 'put text between straight quotes ("), not curly ones',
-    "\u00a0": "that line has a no-break space; type its spaces again",
-    "\\": "write a path with / in place of \\",
-}
 _People = Annotated[int, Meta(ge=0, le=999)]
 Tune = str | dict[str, Any]
 """A sheet, or a table of conditions with the sheet as `tune`."""
@@ -94,20 +88,9 @@ def _check(config: Config) -> None:
         raise MilesError("a tune is listed twice")
 
 
-def _table(text: str) -> dict[str, Any]:
-    """The parser's own message gives only a place, where these slips look right."""
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else ""
-        advice = next((f": {advice}" for signs, advice in _SLIPS.items() if set(signs) & set(line)), "")
-        raise MilesError(f"{error}{advice}") from None
-
-
 def read_config(path: Path) -> Config:
     try:
-        table = _table(read_limited(path, _MAX_CONFIG_BYTES).decode("utf-8-sig"))
+        table = toml_table(read_limited(path, _MAX_CONFIG_BYTES).decode("utf-8-sig"))
         check_version(table.get("format_version"), "it")
         config = msgspec.convert(table, Config)
         _check(config)
