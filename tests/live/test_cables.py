@@ -39,9 +39,22 @@ def test_existing_ports_and_a_keyboard_that_is_plugged_in_again(studio):
     keyboard = Keyboard(None, "Grand 88")
     until(lambda: "Grand 88:port\n   MILES" in studio.connections())
     keyboard.play([Note(0, 1, 62)], perf_counter(), 300).join()
+    until(
+        lambda: b"[128, 62, 0]" in next(bridge.folder.glob(".*.journal*")).read_bytes(), "the note in the journal", 20
+    )
     assert bridge.end(signal.SIGTERM) == 0
     assert [note.pitch for note in bridge.takes()[0].player_notes] == [60, 62]
     assert not synth.sounding()
+
+
+def test_plugging_in_other_keyboards_during_a_take_loses_no_note(studio):
+    bridge = studio.miles("--sync", "internal", "--tempo", 400)
+    band = Synth("MILES Band")
+    band.hears()
+    for _ in range(8):
+        Keyboard(None, "Grand 88").client.delete()
+    assert bridge.end(signal.SIGTERM) == 0
+    assert not band.sounding()
 
 
 def test_a_keyboard_that_is_unplugged_and_back_between_two_scans(studio):
@@ -72,7 +85,7 @@ def test_a_synth_that_is_unplugged_in_mid_note_gets_the_release_when_it_returns(
     settle()
     ports.send("out", (0x90, 62, 80))
     synth.hears()
-    synth.client.delete()
+    synth.unplug()
     settle()
     if missed:
         ports.scan()

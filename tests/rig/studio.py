@@ -60,10 +60,33 @@ class Keyboard:
 
 
 class Synth:
+    """It polls. A callback would need Python's lock inside JACK's period, while RtMidi holds that lock and waits for
+    the period to end whenever a test opens or closes a port. The server would then time out and lose messages.
+    """
+
     def __init__(self, port="MILES Out", name="Synth", api=rtmidi.API_UNIX_JACK, stamp=perf_counter):
-        self.log = []
-        self.client = _opened(rtmidi.MidiIn(api, name), port)
-        self.client.set_callback(lambda event, _: self.log.append((stamp(), tuple(event[0]))))
+        self._log, self._stamp, self._lock = [], stamp, threading.Lock()
+        self.client = _opened(rtmidi.MidiIn(api, name, 16_384), port)
+        in_background(self._listen)
+
+    def _listen(self):
+        while not self.client.is_deleted:
+            self._collect()
+            time.sleep(0.001)
+
+    def _collect(self):
+        with self._lock:
+            while not self.client.is_deleted and (event := self.client.get_message()):
+                self._log.append((self._stamp(), tuple(event[0])))
+
+    @property
+    def log(self):
+        self._collect()
+        return self._log
+
+    def unplug(self):
+        with self._lock:
+            self.client.delete()
 
     def presses(self):
         return [(stamp, message[1]) for stamp, message in self.log[:] if is_press(message)]
