@@ -13,7 +13,7 @@ from miles_bridge.formats.take import read_take
 from tests.support import needs
 
 
-def test_a_trade_passes_through_alsa_virtual_ports(tmp_path, request):
+def test_a_trade_a_killed_timing_process_and_a_replug_over_alsa(tmp_path, request):
     needs("qemu-system-x86_64")
     if not (machine := os.environ.get("MILES_ALSA_VM")):
         pytest.skip("MILES_ALSA_VM does not name a folder made by tests/rig/build-alsa-vm")
@@ -35,7 +35,7 @@ def test_a_trade_passes_through_alsa_virtual_ports(tmp_path, request):
     subprocess.run(command, stdin=subprocess.DEVNULL, timeout=280, check=True)
     heard = json.loads((tmp_path / "heard.json").read_text())
     take = read_take(next(tmp_path.glob("takes/*.mid")))
-    assert heard["status"] == 0
+    assert (heard["status"], heard["replugged"]) == (0, [60, 62])
     assert [note.pitch for note in take.player_notes] == [60, 62, 64]
     assert heard["pitches"] == [note.pitch for note in take.miles_notes]
     assert all(note.onset_beats % 8 >= 4 for note in take.miles_notes)

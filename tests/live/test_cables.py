@@ -39,9 +39,7 @@ def test_existing_ports_and_a_keyboard_that_is_plugged_in_again(studio):
     keyboard = Keyboard(None, "Grand 88")
     until(lambda: "Grand 88:port\n   MILES" in studio.connections())
     keyboard.play([Note(0, 1, 62)], perf_counter(), 300).join()
-    until(
-        lambda: b"[128, 62, 0]" in next(bridge.folder.glob(".*.journal*")).read_bytes(), "the note in the journal", 20
-    )
+    until(lambda: b"[128,62,0]" in next(bridge.folder.glob(".*.journal*")).read_bytes(), "the note in the journal", 20)
     assert bridge.end(signal.SIGTERM) == 0
     assert [note.pitch for note in bridge.takes()[0].player_notes] == [60, 62]
     assert not synth.sounding()

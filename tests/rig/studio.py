@@ -64,10 +64,14 @@ class Synth:
     the period to end whenever a test opens or closes a port. The server would then time out and lose messages.
     """
 
-    def __init__(self, port="MILES Out", name="Synth", api=rtmidi.API_UNIX_JACK, stamp=perf_counter):
-        self._log, self._stamp, self._lock = [], stamp, threading.Lock()
+    def __init__(self, port="MILES Out", name="Synth", api=rtmidi.API_UNIX_JACK, stamp=perf_counter, prompt=False):
+        """`prompt` uses a callback all the same, for exact times of arrival while no port comes or goes."""
+        self._log, self._stamp, self._prompt, self._lock = [], stamp, prompt, threading.Lock()
         self.client = _opened(rtmidi.MidiIn(api, name, 16_384), port)
-        in_background(self._listen)
+        if prompt:
+            self.client.set_callback(lambda event, _: self._log.append((stamp(), tuple(event[0]))))
+        else:
+            in_background(self._listen)
 
     def _listen(self):
         while not self.client.is_deleted:
@@ -81,7 +85,8 @@ class Synth:
 
     @property
     def log(self):
-        self._collect()
+        if not self._prompt:
+            self._collect()
         return self._log
 
     def unplug(self):
