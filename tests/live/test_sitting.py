@@ -1,0 +1,47 @@
+"""A study's sitting beside a Link peer that is at another tempo."""
+
+import signal
+
+import pytest
+
+from miles_bridge.formats.take import read_take
+from tests.rig.running import until
+from tests.study.studies import CONFIG, new_study
+
+pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
+from tests.rig.studio import Keyboard, aged, link_peer, start_transport
+
+
+def sitting(studio, *options):
+    config = CONFIG.replace('warm_up_tune = "blues"', "").replace("choruses = 1", "choruses = 1, tempo_bpm = 240")
+    study = new_study(studio.folder / "study", config.replace('"oracle-v1", "markov-v1"', '"token-random"'))
+    study.record_consent("P1")
+    words = ("study", "run", study.root, "P1", "--midi-api", "jack", "--start-on-note", *options)
+    miles = studio.command(*words, QT_QPA_PLATFORM="offscreen").says("ready")
+    folder = study.slot_folder(study.sittings("P1")[0].slots[0])
+    miles.child("window")
+    return miles, folder
+
+
+def test_the_study_and_the_daw_each_keep_their_own_tempo(studio):
+    peer = link_peer(97)
+    miles, folder = sitting(studio)
+    aged(peer, 3)
+    start_transport(peer)
+    Keyboard().send((0x90, 60, 80))
+    take = read_take(until(lambda: next(folder.glob("[!.]*.mid"), None), "the take"))
+    miles.end(signal.SIGTERM)
+    assert [tempo.bpm for tempo in take.tempos] == [240] and len(take.changes.bars) == 8
+    assert peer.tempo == pytest.approx(97)
+
+
+def test_a_sitting_that_follows_link_starts_no_take_at_the_wrong_tempo(studio):
+    peer = link_peer(97)
+    miles, folder = sitting(studio, "--sync", "link")
+    until(lambda: peer.num_peers, "MILES to join")
+    aged(peer, 3)
+    start_transport(peer)
+    Keyboard().send((0x90, 60, 80))
+    aged(peer, 3)
+    miles.end(signal.SIGTERM)
+    assert not list(folder.glob("*.mid")) and peer.tempo == pytest.approx(97)
