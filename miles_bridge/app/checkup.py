@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 from time import perf_counter, sleep
 from typing import Literal, NamedTuple
 
-from miles_bridge.app.pacing import LINK_JOIN_S, wait_until
 from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, MidiSystem
 from miles_bridge.drivers.ports import ROLES, MidiPorts
 from miles_bridge.engine.echo import RETURN_S
-from miles_bridge.engine.hints import NO_NOTES, NO_START
+from miles_bridge.engine.hints import NO_START, no_notes
 from miles_bridge.engine.intake import FEEDBACK_FIX
+from miles_bridge.engine.link import LinkState
 from miles_bridge.engine.midi_clock import ClockFollower
 from miles_bridge.engine.settings import DEFAULT_BPM, Settings
-from miles_bridge.engine.transport import LinkState
+from miles_bridge.engine.two_clocks import TWO_CLOCKS
 from miles_bridge.music.keys import NOTE_OFF, NOTE_ON, is_channel_message, is_press
 
 _PROBE_PITCHES = range(8)
 """Below any keyboard, and sent at the lowest velocity, so that they are neither heard nor taken for playing."""
 _PROBE_GAP_S = 0.11
+_JOIN_S = 3.0
+"""How much longer to listen for a Link peer that has been heard but not yet joined."""
 
 
 class Finding(NamedTuple):
@@ -37,6 +39,7 @@ class Heard:
     notes: int = 0
     clock_bpm: float | None = None
     clock_started: bool = False
+    two_clocks: bool = False
     link: LinkState | None = None
     link_started: bool = False
     round_trips_s: list[float] = field(default_factory=list)
@@ -66,14 +69,13 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
         from miles_bridge.drivers.link import LinkSession
 
         link = LinkSession(DEFAULT_BPM)
-        wait_until(LINK_JOIN_S)
-        link.enable(True)
+        settings = replace(settings, share_transport=False)
     probes = list(_PROBE_PITCHES)
     sent_s: dict[int, float] = {}
     tempos_bpm: list[float] = []
     probe_s = perf_counter() + max(seconds - len(probes) * _PROBE_GAP_S - RETURN_S, 0.0)
     end_s = probe_s + len(probes) * _PROBE_GAP_S + RETURN_S
-    while (now_s := perf_counter()) < end_s:
+    while (now_s := perf_counter()) < end_s + _JOIN_S * bool(link and link.joining):
         if ports is not None and probes and now_s >= probe_s:
             pitch, probe_s = probes.pop(), probe_s + _PROBE_GAP_S
             sent_s[pitch] = perf_counter()
@@ -86,14 +88,16 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
                 heard.round_trips_s.append(time_s - sent_s.pop(message[1]))
             else:
                 heard.notes += is_press(message)
+        heard.two_clocks |= clock.doubled
         if clock.present(now_s):
             tempos_bpm.append(clock.timeline.tempo_bpm)
         if link is not None:
+            link.attend(now_s, settings, idle=True)
             heard.link = link.read()
             heard.link_started |= heard.link.playing
         sleep(0.001)
     if link is not None:
-        link.enable(False)
+        link.leave()
     heard.clock_bpm = median(tempos_bpm) if tempos_bpm else None
     return heard
 
@@ -103,7 +107,7 @@ def link_finding(heard: Heard) -> Finding:
         return Finding("note", "Link", "not joined, as --sync says")
     if not heard.link.peers:
         advice = "To use Link, turn it on in the DAW and let both through the firewall (UDP port 20808)."
-        return Finding("note", "Link", "no peers", advice)
+        return Finding("note", "Link", "no peers", heard.link.advice or advice)
     found = f"{heard.link.peers} peer{'s' * (heard.link.peers > 1)} at {heard.link.timeline.tempo_bpm:.1f} bpm"
     return (
         Finding("ok", "Link", f"{found}, with a start")
@@ -112,18 +116,20 @@ def link_finding(heard: Heard) -> Finding:
     )
 
 
-def midi_findings(heard: Heard, measuring: bool) -> Iterator[Finding]:
+def midi_findings(heard: Heard, settings: Settings, measuring: bool) -> Iterator[Finding]:
     if heard.notes:
         yield Finding("ok", "Notes", f"{heard.notes} arrived")
     else:
-        yield Finding("note", "Notes", "none", NO_NOTES)
-    if heard.clock_bpm is None:
+        yield Finding("note", "Notes", "none", no_notes(settings))
+    if heard.two_clocks:
+        yield Finding("fix", "MIDI clock", "two at once", TWO_CLOCKS)
+    elif heard.clock_bpm is None:
         advice = "Without Link, have the DAW send MIDI clock and song position to MILES In, and press play."
         yield Finding("note", "MIDI clock", "none", advice)
     elif heard.clock_started:
         yield Finding("ok", "MIDI clock", f"{heard.clock_bpm:.1f} bpm, with a start")
     else:
-        advice = "No Start came with it. Stop the DAW and press play again while MILES listens."
+        advice = "No Start came with it, so MILES does not follow it. If it is the DAW's, stop and press play again."
         yield Finding("note", "MIDI clock", f"{heard.clock_bpm:.1f} bpm", advice)
     trip_ms = heard.round_trip_ms
     if measuring and trip_ms is None:

@@ -17,10 +17,10 @@ from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 from miles_bridge.drivers.ports import MidiPorts
 from miles_bridge.engine.bridge import Bridge
 from miles_bridge.engine.feed import Notice
-from miles_bridge.engine.orders import Cue
+from miles_bridge.engine.link import Link
+from miles_bridge.engine.orders import Cue, Restore
 from miles_bridge.engine.panel import Ports
 from miles_bridge.engine.scheduler import Outlet
-from miles_bridge.engine.transport import Link
 from miles_bridge.errors import MilesError
 
 _PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.012
@@ -83,10 +83,6 @@ class TimingLoop:
         gc.freeze()
         bridge = self._bridge
         self._flush()
-        while self._settings.joins_link and (left_s := self._setup.link_join_s - perf_counter()) > 0:
-            orders += self._channel.receive(left_s)
-            if Quit() in orders:
-                return
         self._channel.send(Up())
         try:
             while self._running:
@@ -122,6 +118,10 @@ class TimingLoop:
     def _obey(self, order: object) -> None:
         if isinstance(order, Quit):
             self._quit()
+            return
+        if isinstance(order, Restore):
+            if self._ports is not None:
+                self._ports.restore(order.wires)
             return
         if isinstance(order, Cue):
             old, self._settings = self._settings, order.settings

@@ -74,7 +74,7 @@ def _findings(args: argparse.Namespace, stack: ExitStack) -> Iterator[Finding]:
     heard = listen(ports, settings, args.seconds if ports else 0.0)
     yield link_finding(heard)
     if ports is not None:
-        yield from midi_findings(heard, args.latency or args.save)
+        yield from midi_findings(heard, settings, args.latency or args.save)
     if args.save and heard.round_trip_ms is not None:
         half_ms = round(heard.round_trip_ms / 2, 1)
         store_settings(settings_file(), {"input_latency_ms": half_ms, "output_latency_ms": half_ms})

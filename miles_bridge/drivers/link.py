@@ -8,15 +8,18 @@ from typing import Any
 
 import aalink
 
+from miles_bridge.drivers.link_listener import PORT, LinkListener
+from miles_bridge.engine.link import LinkState, Membership
+from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.timeline import Timeline
-from miles_bridge.engine.transport import LinkState
 
 _CLEAN_READ_S = 30e-6
 _ROUNDING_BEATS = 1e-4
+_POLL_S, _SCAN_S = 0.05, 5.0
 
 
 class LinkSession:
-    """Starts disabled; once enabled it multicasts on every network interface. Use from one thread."""
+    """Only listens at first; once it joins a session it multicasts on every network interface. Use from one thread."""
 
     def __init__(self, tempo_bpm: float) -> None:
         async def construct() -> Any:
@@ -26,6 +29,15 @@ class LinkSession:
         self._loop = asyncio.new_event_loop()
         self._link = self._loop.run_until_complete(construct())
         self._link.start_stop_sync_enabled = True
+        self._listener: LinkListener | None = None
+        self._membership = Membership(0.0)
+        self._trouble = ""
+        self._poll_s = self._scan_s = 0.0
+
+    @property
+    def joining(self) -> bool:
+        """Whether a peer has been heard, and is not yet counted."""
+        return self._membership.joining or (self._membership.joined and not self._link.num_peers)
 
     def read(self) -> LinkState:
         """aalink cannot tell the time of a beat, so the beat is read between two looks at the clock."""
@@ -34,13 +46,40 @@ class LinkSession:
             before, beat, after = perf_counter(), link.beat, perf_counter()
             if after - before < _CLEAN_READ_S:
                 break
-        return LinkState(Timeline(link.tempo, beat, (before + after) / 2), link.num_peers, link.playing)
+        timeline = Timeline(link.tempo, beat, (before + after) / 2)
+        return LinkState(timeline, link.num_peers, link.playing, self._trouble or self._membership.advice)
 
     def is_playing(self) -> bool:
         return bool(self._link.playing)
 
-    def enable(self, enabled: bool) -> None:
-        self._link.enabled = enabled
+    def attend(self, now_s: float, settings: Settings, idle: bool) -> None:
+        if not settings.joins_link:
+            self.leave()
+        elif now_s >= self._poll_s:
+            self._poll_s = now_s + _POLL_S
+            if now_s >= self._scan_s and (idle or self._listener is None):
+                self._scan(now_s)
+            self._membership.update(now_s, self._listener.poll() if self._listener else (), settings)
+            if self._membership.joined != self._link.enabled:
+                self._link.enabled = self._membership.joined
+
+    def leave(self) -> None:
+        """Leave the session, and stop listening for one."""
+        if self._listener is not None:
+            self._listener.close()
+        if self._scan_s:
+            self._listener, self._membership, self._trouble, self._scan_s = None, Membership(0.0), "", 0.0
+            self._link.enabled = False
+
+    def _scan(self, now_s: float) -> None:
+        self._scan_s = now_s + _SCAN_S
+        try:
+            if self._listener is None:
+                self._listener, self._membership, self._trouble = LinkListener(), Membership(now_s), ""
+            else:
+                self._listener.scan()
+        except OSError as error:
+            self._trouble = f"MILES cannot listen for Link peers on UDP port {PORT}: {error.strerror}."
 
     def set_quantum(self, beats: float) -> None:
         self._link.quantum = beats

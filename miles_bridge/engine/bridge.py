@@ -14,7 +14,8 @@ from miles_bridge.engine.echo import Stamped
 from miles_bridge.engine.feed import FeedEvent, Notice, Position, Status, TakeEvent, Touched
 from miles_bridge.engine.hints import Hints
 from miles_bridge.engine.intake import Intake
-from miles_bridge.engine.orders import Cue, Order, Release, Rerun
+from miles_bridge.engine.link import Link
+from miles_bridge.engine.orders import Cue, Order, Rerun
 from miles_bridge.engine.panel import Act, Configure, Learn, PlayDemo
 from miles_bridge.engine.performance import JUMP_SLACK_BEATS, Lineup, Performance
 from miles_bridge.engine.remote import Remote
@@ -22,12 +23,11 @@ from miles_bridge.engine.replay import Replay
 from miles_bridge.engine.scheduler import ROUTES, Outlet, Send
 from miles_bridge.engine.settings import Action
 from miles_bridge.engine.timeline import Timeline
-from miles_bridge.engine.transport import Link, Transport
+from miles_bridge.engine.transport import Transport
 from miles_bridge.music.backing import CHANNELS, PROGRAMS
 from miles_bridge.music.keys import (
     ALL_NOTES_OFF,
     CONTROL,
-    NOTE_OFF,
     PROGRAM,
     SUSTAIN,
     is_channel_message,
@@ -140,11 +140,6 @@ class Bridge:
                 self._cue(order)
             case Act(action):
                 self._act(now_s, action)
-            case Release(pitches):
-                outlet, channel = ROUTES["miles"]
-                for pitch in pitches:
-                    self._send(outlet, (NOTE_OFF | channel, pitch, 0))
-                self._panic()
             case Learn(control):
                 self._remote.learning = control
             case PlayDemo():
@@ -378,4 +373,4 @@ class Bridge:
             self._status = status
             self.outbox.append(status)
         turn_passed = take is not None and not self._demo and take.player_has_had_a_turn
-        self.outbox += self._hints.update(now_s, transport.peers, transport.rolling, turn_passed)
+        self.outbox += self._hints.update(now_s, transport, self._settings, turn_passed)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from typing import Literal
 
 from miles_bridge.engine.settings import DEFAULT_BPM
 from miles_bridge.engine.smoothing import PulseSmoother
+from miles_bridge.engine.stall import SILENCE_S, Stall
 from miles_bridge.engine.timeline import Timeline
+from miles_bridge.engine.two_clocks import WINDOW, interleaved, joined
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 
 SONG_POSITION, CLOCK, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
 CLOCKS_PER_BEAT = 24
 _CLOCKS_PER_SIXTEENTH = 6
-_SILENCE_S = 0.6
-"""Over four clocks at the slowest tempo."""
+_REMEMBERED_CLOCKS = 16 * CLOCKS_PER_BEAT
 
 
 class ClockFollower:
@@ -31,17 +33,51 @@ class ClockFollower:
         """Where the next clock falls in the song."""
         self._starting = False
         self._last_s = -math.inf
+        self._times: deque[float] = deque(maxlen=_REMEMBERED_CLOCKS)
+        self._stall: Stall | None = None
+        self._idle_clocks: int | None = 0
+        """How many have come with no Start, or None between Start and Stop."""
+        self._idle_pulse: tuple[float, float] | None = None
+        """The last time and the period of a clock that was already coming when the DAW started."""
+        self._joined = self._interleaved = False
+
+    @property
+    def doubled(self) -> bool:
+        """Whether two devices are sending clock, so that neither can be followed."""
+        return self._joined or self._interleaved
+
+    @property
+    def catching_up(self) -> bool:
+        return self._stall is not None
 
     def present(self, now_s: float) -> bool:
-        return now_s - self._last_s < _SILENCE_S
+        """Whether there is a clock to follow."""
+        return not self.doubled and (self.catching_up or now_s - self._last_s < SILENCE_S)
+
+    def stalled(self, now_s: float) -> None:
+        """MILES has been held up until now, so the clock's silence says nothing about the DAW."""
+        if self._stall is not None:
+            self._stall.resumed_s = now_s
+        elif self.running:
+            self._stall = Stall(now_s, self._times, self._smoother.period_s)
+
+    def expire(self, now_s: float) -> None:
+        """Forget a clock that has fallen silent."""
+        if self._stall is not None and self._stall.given_up(now_s):
+            self._stall = None
+        if self._stall is None and now_s - self._last_s >= SILENCE_S:
+            self.running = self._joined = self._interleaved = False
+            self._idle_clocks, self._idle_pulse = 0, None
+            self._times.clear()
 
     def feed(self, time_s: float, message: tuple[int, ...]) -> Literal["located", "stopped"] | None:
         """Take in a system message. Playing begins on the first clock after Start, Continue or a new position."""
         status = message[0]
         if status == CLOCK:
-            return self._clock(time_s)
+            return self._clock(time_s) if self._stall is None else self._catch_up(self._stall, time_s)
         if status == STOP:
             self.running = self._starting = False
+            self._idle_clocks, self._idle_pulse = self._idle_clocks or 0, None
             return "stopped"
         if status in (START, CONTINUE):
             self._starting = True
@@ -52,16 +88,50 @@ class ClockFollower:
             self._position_clocks = position
         return None
 
+    def _catch_up(self, stall: Stall, time_s: float) -> Literal["located"] | None:
+        located, self._starting = self._starting, False
+        self.running |= located
+        if (lost := stall.clock(time_s, located)) is None:
+            self._position_clocks += self.running
+            return None
+        self._position_clocks += lost * self.running
+        self._stall, self._starting, self._last_s = None, self.running, -math.inf
+        return self._clock(time_s)
+
+    def _count_senders(self, time_s: float) -> None:
+        idle, times = self._idle_clocks, self._times
+        if self._starting:
+            self._idle_clocks = None
+            if idle is not None and idle >= CLOCKS_PER_BEAT and times:
+                self._idle_pulse = self._smoother.time_s, self._smoother.period_s
+                times.clear()
+        elif idle is not None:
+            self._idle_clocks = idle + 1
+            self._joined &= idle < CLOCKS_PER_BEAT
+        times.append(time_s)
+        if self._idle_pulse is not None:
+            self._joined |= joined(times, *self._idle_pulse)
+            if self._joined or len(times) >= 2 * CLOCKS_PER_BEAT:
+                self._idle_pulse = None
+        if len(times) >= WINDOW and self._clocks % CLOCKS_PER_BEAT == CLOCKS_PER_BEAT // 4:
+            self._interleaved = interleaved(list(times)[-WINDOW:])
+
     def _clock(self, time_s: float) -> Literal["located"] | None:
         smoother = self._smoother
         off_pulse = abs(time_s - smoother.time_s - smoother.period_s) > 0.004
-        if not self.present(time_s) or (self._starting and off_pulse):
+        resumed = time_s - self._last_s >= SILENCE_S
+        if resumed:
+            self._times.clear()
+        self._count_senders(time_s)
+        if resumed or (self._starting and off_pulse):
             smoother.restart()
         smoother.add(time_s)
         self._last_s = time_s
         self._clocks += 1
         tempo_bpm = 60 / max(smoother.period_s * CLOCKS_PER_BEAT, 1e-6)
         tempo_bpm = min(max(tempo_bpm, SLOWEST_BPM), FASTEST_BPM)
+        if self.doubled:
+            tempo_bpm, self.running, self._starting = DEFAULT_BPM, False, False
         self.timeline = Timeline(tempo_bpm, self._clocks / CLOCKS_PER_BEAT, smoother.time_s)
         located, self._starting = self._starting, False
         if located:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 from miles_bridge.engine.feed import Notice, Source
+from miles_bridge.engine.link import Link, LinkState
 from miles_bridge.engine.midi_clock import CLOCKS_PER_BEAT, ClockFollower
 from miles_bridge.engine.settings import Settings
+from miles_bridge.engine.stall import SILENCE_S
 from miles_bridge.engine.timeline import Timeline
+from miles_bridge.engine.two_clocks import TWO_CLOCKS
 from miles_bridge.music.chart import Chart
 
 Move = Literal["start", "jump", "pause", "stop"]
@@ -26,30 +28,6 @@ _SMALL_LATENCY_MS = 5
 _USUAL_BAR_BEATS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class LinkState:
-    timeline: Timeline
-    peers: int
-    playing: bool
-
-
-class Link(Protocol):
-    """An Ableton Link session. Its beats are local; only their phase within the quantum is shared."""
-
-    def read(self) -> LinkState: ...
-    def is_playing(self) -> bool: ...
-    def enable(self, enabled: bool) -> None: ...
-    def set_quantum(self, beats: float) -> None: ...
-    def set_tempo(self, bpm: float) -> None: ...
-    def set_playing(self, playing: bool) -> None: ...
-
-    def request_beat(self, beat: float) -> None:
-        """Alone, it is that beat now; among peers, when the phase next matches."""
-
-    def align_to_start(self) -> None:
-        """Make beat 0 the first downbeat from the session's start on."""
-
-
 class Transport:
     """The song's beat is the source's, less an offset. What happens is appended to `moves` for the caller to take."""
 
@@ -60,6 +38,7 @@ class Transport:
         self.rolling = False
         self.source: Source = "internal"
         self.peers = 0
+        self.link_advice = ""
         self.count_in_bars = 0
         self.led_by_peer = False
         self._chart, self._settings = chart, settings
@@ -67,7 +46,8 @@ class Transport:
         self._line = Timeline(settings.tempo_for(chart), 0.0, 0.0)
         self._offset_beats = 0.0
         self._link: Link | None = None
-        self._link_on = self._link_playing = False
+        self._link_playing = False
+        self._stepped_s = math.inf
         self._clock = ClockFollower()
         self._located = False
         """Whether the offset comes from the DAW's song position."""
@@ -91,6 +71,10 @@ class Transport:
     @property
     def led_by_daw(self) -> bool:
         return self.led_by_peer or self._located
+
+    @property
+    def clock_advice(self) -> str:
+        return TWO_CLOCKS * self._clock.doubled
 
     @property
     def paused(self) -> bool:
@@ -119,7 +103,6 @@ class Transport:
         old, new_chart = self._settings, chart != self._chart
         self._chart, self._settings = chart, settings
         self._open_link_if_wanted(now_s)
-        self._switch_link()
         chosen = settings.tempo_bpm is not None and settings.tempo_bpm != old.tempo_bpm
         if chosen or (not self.peers and (new_chart or settings.tempo_bpm != old.tempo_bpm)):
             if self._link is not None:
@@ -145,33 +128,48 @@ class Transport:
             self._pause(time_s)
 
     def step(self, now_s: float) -> None:
-        """The first step joins Link, if the settings say so."""
-        self._switch_link()
+        if self._link is not None:
+            self._link.attend(now_s, self._settings, idle=not self.rolling)
+        self._watch_clock(now_s)
         if not self.rolling:
             self._set_quantum()
         state = self._link and self._link.read()
         had_peers, self.peers = self.peers, state.peers if state else 0
+        self.link_advice = state.advice if state else ""
         if not self.rolling:
-            self.source = self._available(now_s)
+            self.source = self._available()
         if self._link and state:
             self._follow_link(now_s, self._link, state, had_peers)
         if self.source == "midi-clock":
             self._line = self._clock.timeline
-        if not self._clock.present(now_s):
-            self._clock.running = False
-            self._dismissed_until_s = min(self._dismissed_until_s, now_s + RESUME_S)
-            if self.rolling and self.source == "midi-clock" and not self.paused:
-                self._notify(Notice("sync", "MIDI clock stopped arriving with no Stop message, so the take ended."))
-                self._pause(now_s)
-        if self._paused_s is not None and now_s - self._paused_s > RESUME_S:
+        if self._paused_s is not None and now_s - self._paused_s > RESUME_S and not self._clock.catching_up:
             self._halt()
+
+    def _watch_clock(self, now_s: float) -> None:
+        clock, leads = self._clock, self.rolling and self.source == "midi-clock"
+        if now_s - self._stepped_s > SILENCE_S - _OVERDUE_S:
+            clock.stalled(now_s)
+            if leads and clock.catching_up:
+                self._pause(self._stepped_s)
+        self._stepped_s, was_running = now_s, clock.running
+        clock.expire(now_s)
+        if clock.present(now_s):
+            return
+        self._dismissed_until_s = min(self._dismissed_until_s, now_s + RESUME_S)
+        if leads and clock.doubled:
+            self._halt()
+        elif leads and (was_running or not self.paused):
+            self._notify(Notice("sync", "MIDI clock stopped arriving with no Stop message, so the take ended."))
+            self._pause(now_s)
 
     def start(self, now_s: float, count_in_bars: int | None = None, alone: bool = False) -> None:
         """The user's Start: after a count-in, or in step with a DAW's position. `alone` leaves the DAW be."""
         if self.rolling:
             return
         self.step(now_s)
-        if self._clock.running and not alone:
+        if self._clock.catching_up and not alone:
+            self._dismissed_until_s = -math.inf
+        elif self._clock.running and not alone:
             self._locate(now_s)
         elif not self.rolling and self._has_pulse(now_s):
             count_in = self._settings.count_in_bars if count_in_bars is None else count_in_bars
@@ -220,17 +218,17 @@ class Transport:
         self._nudged_beats += beats * self._located
         self.moves.append("jump")
 
-    def _available(self, now_s: float) -> Source:
+    def _available(self) -> Source:
         sync = self._settings.sync
-        # Some keyboards send clock all the time, which should not overrule a tempo that the user set.
-        clocked = self._clock.present(now_s) and (self._clock.running or self._settings.tempo_bpm is None)
-        if sync == "midi-clock" or (sync == "auto" and not self.peers and clocked):
+        # Many keyboards send clock all the time, but only a DAW sends Start.
+        if sync == "midi-clock" or (sync == "auto" and not self.peers and self._clock.running):
             return "midi-clock"
         return "link" if self.peers or sync == "link" else "internal"
 
     def _has_pulse(self, now_s: float) -> bool:
         if self.source == "midi-clock" and not self._clock.present(now_s):
-            self._notify(Notice("sync", "No MIDI clock is arriving. Have the DAW send MIDI clock to MILES In."))
+            absent = "No MIDI clock is arriving. Have the DAW send MIDI clock to MILES In."
+            self._notify(Notice("sync", self.clock_advice or absent))
             return False
         return True
 
@@ -325,12 +323,6 @@ class Transport:
             if self.rolling and self.source == "internal":
                 self._link.request_beat(self.song.beat_at(now_s))
                 self._line, self._offset_beats = self._link.read().timeline, 0.0
-
-    def _switch_link(self) -> None:
-        """A disabled Link keeps time on its own, so switching it on or off moves neither beat nor tempo."""
-        if self._link is not None and self._settings.joins_link != self._link_on:
-            self._link_on = not self._link_on
-            self._link.enable(self._link_on)
 
     def _follow_link(self, now_s: float, link: Link, state: LinkState, had_peers: int) -> None:
         started, stopped = state.playing > self._link_playing, state.playing < self._link_playing

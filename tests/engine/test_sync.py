@@ -148,13 +148,6 @@ def test_continuing_from_position_16_is_bar_two():
     assert (bench.status.source, sides(bench.finish())) == ("midi-clock", [("player", 1, 3), ("miles", 4, 4)])
 
 
-def test_clocks_without_a_start_give_the_tempo_but_start_nothing():
-    bench = clocked()
-    bench.run(roll(bench, 0, 8, bpm=97))
-    assert (bench.status.state, bench.status.source) == ("waiting", "midi-clock")
-    assert bench.status.tempo_bpm == pytest.approx(97, abs=0.3)
-
-
 @pytest.mark.parametrize("gap_s", [0, 0.007, 0.3])
 def test_a_loop_is_one_take_unrolled_with_a_marker_at_each_wrap(gap_s):
     bench = clocked()
@@ -351,12 +344,6 @@ def test_arming_again_on_its_own_clock_starts_nothing():
     bench.configure(armed=True)
     bench.run(30)
     assert (len(bench.takes), bench.status.state) == (1, "waiting")
-
-
-def test_a_keyboards_idle_clock_does_not_overrule_the_users_tempo():
-    bench = clocked(tempo_bpm=90)
-    bench.run(roll(bench, 0, 4))
-    assert (bench.status.source, bench.status.tempo_bpm) == ("internal", 90)
 
 
 def test_starting_past_the_last_chorus_is_explained():

@@ -8,7 +8,7 @@ import pytest
 from tests.support import run_of
 
 pytest.importorskip("rtmidi", reason="the ALSA library is not installed")
-from tests.rig.studio import Keyboard, link_peer
+from tests.rig.studio import Keyboard, link_peer, sleep_until
 
 
 def test_it_reports_notes_link_clock_and_feedback(studio):
@@ -23,6 +23,14 @@ def test_it_reports_notes_link_clock_and_feedback(studio):
     for expected in ("ok MIDI system jack", "Notes 3 arrived", "1 peer at 97.0 bpm", "Start Stop Sync", "fix Feedback"):
         assert expected in report
     assert float(re.search(r"ok MIDI clock ([\d.]+) bpm", report)[1]) == pytest.approx(150, abs=5)
+    assert peer.tempo == pytest.approx(97)
+
+
+def test_a_peer_that_comes_while_it_listens_keeps_its_tempo(studio):
+    doctor = studio.command("doctor", "--seconds", 4).says("Listening")
+    sleep_until(perf_counter() + 2)
+    peer = link_peer(97, age_s=0)
+    doctor.says("1 peer at 97.0 bpm")
     assert peer.tempo == pytest.approx(97)
 
 

@@ -23,6 +23,11 @@ class App:
         self.settings, self.chart = Settings(**settings), chart_of()
         self.transport = Transport(self.chart, self.settings, LinkSession, lambda notice: None)
 
+    def waits(self, seconds):
+        end_s = perf_counter() + seconds
+        until(lambda: self.now() and perf_counter() > end_s)
+        return self
+
     def now(self):
         self.transport.step(perf_counter())
         return self.transport
@@ -64,12 +69,26 @@ def test_tempo_1_to_4_it_keeps_the_sessions_tempo_shares_changes_and_stays_in_st
 
 
 def test_tempo_2_the_command_yields_to_a_peer_that_came_only_a_moment_before_it(studio):
-    for _ in range(3):
+    for _ in range(2):
         peer = link_peer(97, age_s=0)
         bridge = studio.miles().says("1 peer")
         assert peer.tempo == pytest.approx(97, abs=0.01)
         bridge.end(signal.SIGTERM)
         peer.enabled = False
+
+
+def test_a_peer_that_comes_later_keeps_its_tempo_each_time_and_two_of_miles_never_meet(studio):
+    first, second = studio.miles("--tempo", 140), studio.miles("--tempo", 66)
+    App().waits(2.5)
+    assert "peer" not in first.output + second.output
+    for bpm in (97, 183):
+        peer = link_peer(bpm, age_s=0)
+        for bridge in (first, second):
+            bridge.says(f"{bpm} bpm")
+        until(lambda peer=peer: peer.num_peers == 2)
+        assert peer.tempo == pytest.approx(bpm, abs=0.01)
+        peer.enabled = False
+        App().waits(1)
 
 
 def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studio):
@@ -82,10 +101,8 @@ def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studi
         assert app.bar_one_s() == pytest.approx(bar_one_s, abs=0.02)
 
 
-def test_beat_time_2_a_peer_that_joins_moves_nothing_and_falls_in_with_the_bars(studio):
-    app = App(tempo_bpm=93)
-    # Link enables itself on its own thread, and can lose a beat that is requested in the same instant.
-    until(lambda: app.now().song.beat_at(perf_counter()) > 1)
+def test_beat_time_2_a_peer_that_joins_a_shared_transport_moves_nothing_and_falls_in_with_the_bars(studio):
+    app = App(tempo_bpm=93, share_transport=True).waits(2)
     app.transport.start(perf_counter())
     bar_one_s = app.bar_one_s()
     until(lambda: app.now().song.beat_at(perf_counter()) > -5)

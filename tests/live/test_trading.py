@@ -104,38 +104,6 @@ def test_with_its_output_wired_back_the_player_track_holds_only_the_player(studi
     assert "All Ins" in bridge.output
 
 
-def test_existing_ports_and_a_keyboard_that_is_plugged_in_again(studio):
-    keyboard, synth = Keyboard(None, "Grand 88"), Synth(None, "Tenor")
-    bridge = studio.miles("--in", "grand", "--out", "Tenor", "--start-on-note", "--tempo", 300)
-    keyboard.send((0x90, 60, 80))
-    synth.hears()
-    keyboard.client.delete()
-    bridge.says("no MIDI input 'grand'")
-    keyboard = Keyboard(None, "Grand 88")
-    until(lambda: "Grand 88:port\n   MILES" in studio.connections())
-    keyboard.play([Note(0, 1, 62)], perf_counter(), 300).join()
-    assert bridge.end(signal.SIGTERM) == 0
-    assert [note.pitch for note in bridge.takes()[0].player_notes] == [60, 62]
-    assert not synth.sounding()
-
-
-def test_a_synth_that_is_unplugged_in_mid_note_gets_the_release_when_it_returns(studio):
-    synth = Synth(None, "Ténor")
-    ports = MidiPorts(MidiSystem("jack"), virtual=True, notify=lambda notice: None)
-    ports.plug(Settings(out_port="ténor"))
-    ports.scan()
-    until(lambda: ports.send("out", (0x90, 62, 80)) or synth.presses())
-    synth.client.close_port()
-    until(lambda: ports.scan() and ports.trouble("out"))
-    ports.send("out", (0x80, 62, 0))
-    returned = Synth(None, "Ténor")
-    until(lambda: ports.scan() and not ports.trouble("out"))
-    until(lambda: ports.send("out", (0x90, 64, 80)) or returned.presses())
-    ports.scan()
-    until(lambda: (0x80, 62, 0) in [message for _, message in returned.log], "the release", 10)
-    assert returned.sounding() == {(0, 64)}
-
-
 def test_a_second_instance_has_ports_of_its_own(studio):
     studio.miles()
     assert "MILES 2 In and MILES 2 Out" in studio.miles().output

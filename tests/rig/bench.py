@@ -11,6 +11,7 @@ from miles_bridge.band.arrange import arrange
 from miles_bridge.engine.asks import Ask, PartnerOrder, Reply
 from miles_bridge.engine.bridge import Bridge
 from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent
+from miles_bridge.engine.link import LinkState
 from miles_bridge.engine.listener import request_for
 from miles_bridge.engine.midi_clock import ClockFollower
 from miles_bridge.engine.orders import Cue
@@ -19,7 +20,6 @@ from miles_bridge.engine.playable import playable
 from miles_bridge.engine.recording import Recording
 from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.timeline import Timeline
-from miles_bridge.engine.transport import LinkState
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.keys import is_press, is_release, key_events
 from miles_bridge.music.notes import Note
@@ -59,8 +59,8 @@ class ScriptedLink:
     def is_playing(self):
         return self.playing
 
-    def enable(self, enabled):
-        self.enabled = enabled
+    def attend(self, now_s, settings, idle):
+        self.enabled = settings.joins_link
 
     def set_quantum(self, beats):
         self.quantum = beats
