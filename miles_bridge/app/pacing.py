@@ -11,11 +11,6 @@ SPIN_S = 0.0015
 """Sleeping overshoots, so this much is spent watching the clock."""
 _REAL_TIME_PRIORITY = 5
 """Above every ordinary process, and below audio threads."""
-LINK_JOIN_S = perf_counter() + 1.0
-"""When a process that has just been launched may join Link, without taking the tempo from a peer that came before.
-
-The older of two sessions keeps its tempo if it is half a second older, and enabling one can take as long again.
-"""
 
 
 def wait_until(time_s: float) -> None:

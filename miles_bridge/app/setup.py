@@ -16,8 +16,6 @@ class Setup:
 
     cue: Cue
     mode: Mode
-    link_join_s: float = 0.0
-    """The earliest `time.perf_counter()` at which to join Link."""
     required: tuple[str, ...] = ()
     """What it cannot start without: "midi", and the roles ("in", "out", "band") whose named port must exist."""
 

@@ -244,8 +244,8 @@ class Bridge:
         elif command is not None:
             self.outbox.append(command)
 
-    def _listen(self, incoming: list[Stamped]) -> None:
-        for time_s, message in self._intake.players(self._now_s, incoming):
+    def _listen(self, incoming: list[Stamped], final: bool = False) -> None:
+        for time_s, message in self._intake.players(self._now_s, incoming, final):
             time_s -= self._settings.input_latency_ms / 1000
             if is_press(message):
                 self._hints.pressed()
@@ -317,6 +317,7 @@ class Bridge:
 
     def _end_take(self) -> None:
         if self._take is not None:
+            self._listen([], final=True)
             self._take.stop()
             self._take = None
             self._prepare()

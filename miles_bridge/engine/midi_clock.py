@@ -38,7 +38,7 @@ class ClockFollower:
         self._idle_clocks: int | None = 0
         """How many have come with no Start, or None between Start and Stop."""
         self._idle_pulse: tuple[float, float] | None = None
-        """The last time and the period of a clock that was already coming when the DAW started."""
+        """The last time and the period of a clock that came before the Start, until it is known whose that is."""
         self._joined = self._interleaved = False
 
     @property
@@ -109,10 +109,8 @@ class ClockFollower:
             self._idle_clocks = idle + 1
             self._joined &= idle < CLOCKS_PER_BEAT
         times.append(time_s)
-        if self._idle_pulse is not None:
-            self._joined |= joined(times, *self._idle_pulse)
-            if self._joined or len(times) >= 2 * CLOCKS_PER_BEAT:
-                self._idle_pulse = None
+        if self._idle_pulse is not None and (verdict := joined(times, *self._idle_pulse)) is not None:
+            self._joined, self._idle_pulse = verdict, None
         if len(times) >= WINDOW and self._clocks % CLOCKS_PER_BEAT == CLOCKS_PER_BEAT // 4:
             self._interleaved = interleaved(list(times)[-WINDOW:])
 
@@ -128,7 +126,8 @@ class ClockFollower:
         smoother.add(time_s)
         self._last_s = time_s
         self._clocks += 1
-        tempo_bpm = 60 / max(smoother.period_s * CLOCKS_PER_BEAT, 1e-6)
+        period_s = smoother.period_s if self._idle_pulse is None else self._idle_pulse[1]
+        tempo_bpm = 60 / max(period_s * CLOCKS_PER_BEAT, 1e-6)
         tempo_bpm = min(max(tempo_bpm, SLOWEST_BPM), FASTEST_BPM)
         if self.doubled:
             tempo_bpm, self.running, self._starting = DEFAULT_BPM, False, False

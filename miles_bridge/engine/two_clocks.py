@@ -17,13 +17,13 @@ _SLOWEST_HZ = 12.0
 _ON_PULSE_S = 0.004
 
 
-def joined(times: Sequence[float], pulse_s: float, period_s: float) -> bool:
-    """Whether the pulse that last came at `pulse_s` goes on among `times`, with another added to it."""
+def joined(times: Sequence[float], pulse_s: float, period_s: float) -> bool | None:
+    """Whether the pulse that last came at `pulse_s` goes on among `times` with another added, or None if too soon."""
     due = int((times[-1] - pulse_s) / period_s)
-    if due < 8 or len(times) < due + 3:
-        return False
-    kept = sum(any(abs(t - pulse_s - n * period_s) < _ON_PULSE_S for t in times) for n in range(1, due + 1))
-    return kept >= 0.85 * due
+    missed = sum(all(abs(t - pulse_s - n * period_s) > _ON_PULSE_S for t in times) for n in range(1, due + 1))
+    if due >= 8 and len(times) >= due + 3 and missed <= 0.15 * due:
+        return True
+    return False if missed > 3 or due >= 24 else None
 
 
 def interleaved(times: Sequence[float]) -> bool:

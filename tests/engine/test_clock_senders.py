@@ -42,6 +42,7 @@ def test_a_daw_that_starts_over_a_pianos_clock_is_refused_until_that_is_off(sync
     bench.run(3.4)
     assert bench.status.state == "waiting"
     bench.run(19)
+    assert {round(tempo.bpm) for take in bench.takes for tempo in take.tempos} <= {piano, daw}
     assert (bench.status.state, bench.status.tempo_bpm, bench.presses()) == ("waiting", 120, [])
     assert "Two devices" in bench.notices["clock"]
     bench.at(22, START)

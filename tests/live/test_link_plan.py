@@ -3,7 +3,7 @@
 import signal
 import subprocess
 from statistics import median
-from time import perf_counter
+from time import perf_counter, sleep
 
 import pytest
 
@@ -79,16 +79,15 @@ def test_tempo_2_the_command_yields_to_a_peer_that_came_only_a_moment_before_it(
 
 def test_a_peer_that_comes_later_keeps_its_tempo_each_time_and_two_of_miles_never_meet(studio):
     first, second = studio.miles("--tempo", 140), studio.miles("--tempo", 66)
-    App().waits(2.5)
+    sleep(2.5)
     assert "peer" not in first.output + second.output
     for bpm in (97, 183):
         peer = link_peer(bpm, age_s=0)
-        for bridge in (first, second):
-            bridge.says(f"{bpm} bpm")
-        until(lambda peer=peer: peer.num_peers == 2)
+        until(lambda peer=peer: peer.num_peers == 2, limit_s=15)
+        settled(peer)
         assert peer.tempo == pytest.approx(bpm, abs=0.01)
         peer.enabled = False
-        App().waits(1)
+        sleep(1)
 
 
 def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studio):

@@ -75,7 +75,7 @@ def test_on_its_own_clock_it_counts_in_at_once_and_exits_after_the_last_chorus(s
 
 def test_midi_clock_with_a_loop_gives_one_take(studio):
     bridge = studio.miles("--partner", plug_in("Quarters"), "--trade", 1)
-    keyboard, synth = Keyboard(), Synth()
+    keyboard, synth, band = Keyboard(), Synth(), Synth("MILES Band")
     start = perf_counter() + 0.2
     first = keyboard.roll(start, 16, 240, (0xFA,))
     second = keyboard.roll(start + 4, 8, 240, (0xFC,), (0xF2, 32, 0), (0xFB,))
@@ -88,6 +88,8 @@ def test_midi_clock_with_a_loop_gives_one_take(studio):
     ]
     assert [note.onset_beats for note in take.miles_notes] == [beat for beat in range(24) if beat % 8 >= 4]
     assert take.player_notes[0].onset_beats == pytest.approx(2, abs=0.3)
+    bass = [stamp - start for stamp, message in band.log if message[0] == 0x91 and message[2]]
+    assert sum(abs(time_s - 4) < 0.06 for time_s in bass) == 1
     synth.falls_silent()
 
 
