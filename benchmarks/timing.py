@@ -41,7 +41,7 @@ def measure(name, command, peer, turns, log):
         list(map(str, command)), env={**os.environ, "SEND_LOG": str(log)}, text=True, **pipes
     ) as child:
         next(line for line in child.stdout if "ready" in line)
-        synth, beats = Synth(), np.array(onsets(turns))
+        synth, beats = Synth(prompt=True), np.array(onsets(turns))
         sleep(3)
         bar_one_s = start_transport(peer)
         peer_times = PeerTimes(peer)
