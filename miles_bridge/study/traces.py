@@ -13,12 +13,18 @@ from miles_bridge.study.records import MAX_RECORD_BYTES
 
 REPORT_MARK = b": results</title>"
 _START_BYTES = 4000
+_REPORT_SUFFIXES = (".html", ".htm", ".json", ".csv")
+"""A script or a notebook that quotes a report is not one."""
 _RECORDS = (CONFIG_NAME, "design.json", "exports.json", "withdrawn", "partner-copies")
-_OF_EVERYONE = re.compile(rb'%b|<title>Rate trading fours</title>|\A\s*\{\s*"studies":' % REPORT_MARK)
-"""Reports and raters' pages, which hold people's data without naming them."""
+_METHOD = b"Scores run from 1 (strongly disagree) to 5"
+_OF_EVERYONE = (
+    (REPORT_MARK, _METHOD),
+    (b'"studies":', b'"self_vs_third_party":'),
+    (b"<title>Rate trading fours</title>", b'id="setup"'),
+)
+"""Reports and raters' pages hold people's data without naming them. Each has a mark near its start, and one more."""
 _OF_TAKES = re.compile(rb'content="miles analyze"|\A\{"turns": \[\{"take": |take,title,started,tempo_bpm,turn,')
 """What `miles analyze` writes. It names its takes."""
-_PRINTED_REPORT = b"Scores run from 1 (strongly disagree) to 5"
 
 
 class Traces:
@@ -29,7 +35,7 @@ class Traces:
         self._records = {study.folder_of(person), *(study.root / name for name in _RECORDS)}
         takes = list(study.folder_of(person).rglob("*.mid"))
         self._takes = {path.read_bytes() for path in takes}
-        self._take_names = [os.fsencode(path.stem) for path in takes]
+        self._take_names = [os.fsencode(path.name) for path in takes]
         self._name = re.compile(rb"(?<![A-Za-z0-9])%b(?![A-Za-z0-9])" % person.encode())
         self._own_answers = re.compile(rb'\A\s*\{\s*"format_version": \d+,\s*"rater": "%b"' % person.encode())
 
@@ -48,14 +54,17 @@ class Traces:
     def is_copy(self, path: Path, data: bytes) -> bool:
         """Whether MILES made this file, and it can hold their data."""
         start = data[:_START_BYTES]
-        if _OF_TAKES.search(start):
+        if _OF_TAKES.search(start) and path.suffix.lower() in _REPORT_SUFFIXES:
             return any(name in data for name in self._take_names)
         if data in self._takes:
             return not path.is_relative_to(self._study.root / "participants")
-        return bool(_OF_EVERYONE.search(start) or self._own_answers.match(start))
+        marked = path.suffix.lower() in _REPORT_SUFFIXES and any(
+            first in start and second in data for first, second in _OF_EVERYONE
+        )
+        return marked or bool(self._own_answers.match(start))
 
     def is_mentioned(self, path: Path, data: bytes) -> bool:
         """A printed report counts too. Unlike the others, it may stand among the researcher's own notes."""
         text = b"" if b"\0" in data else data
         named = self._name.search(os.fsencode(path.name) + b" " + text)
-        return bool(named) or _PRINTED_REPORT in text or any(name in text for name in self._take_names)
+        return bool(named) or _METHOD in text or any(name in text for name in self._take_names)

@@ -97,12 +97,16 @@ def test_the_researchers_own_files_are_named_and_kept(study, tmp_path, capsys):
     (root / "notes.txt").write_text("P1 came late")
     (root / "printed.txt").write_text(command(capsys, "report", root))
     (root / "other.txt").write_text("P10 and MP1")
+    (root / "paper.html").write_text("<title>My paper: results</title>")
+    (root / "reading.json").write_text('{"studies": ["Sjerps 2025"]}')
+    (root / "plot.py").write_text("""assert '"studies":' in text and '"self_vs_third_party":' in text""")
     inner = play_all(new_study(root / "pilot"))
     command(capsys, "report", inner.root, "--html", inner.root / "report.html")
     lines = command(capsys, "withdraw", root, "P1", "--yes").splitlines()
     named = [line.rpartition(": ")[2] for line in lines if line.startswith("Check this")]
     assert named == [str(root / "notes.txt"), str(root / "printed.txt")]
-    assert len(list(root.glob("*.txt"))) == 4 and (inner.root / "report.html").exists()
+    assert not [line for line in lines if line.startswith("Deleted")] and (inner.root / "report.html").exists()
+    assert len(list(root.glob("*.txt"))) == 4
 
 
 def test_a_report_written_after_a_withdrawal_outlasts_its_repeat(study, capsys):
