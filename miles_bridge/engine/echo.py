@@ -21,7 +21,7 @@ _Voice = tuple[Hashable, int]
 
 RETURN_S = 0.6
 """The longest way round through a DAW. A pianist's repeat comes at least a bar later."""
-_PROOF_NOTES = 3
+_PROOF_NOTES, _DISPROOF_NOTES = 5, 3
 _JITTER_S, _STALL_S = 0.025, 0.12
 """How far an echo strays from its route's delay, and how far if its velocity also gives it away."""
 _RECENT_S, _REMEMBERED_S = 2.0, 60.0
@@ -48,6 +48,8 @@ class _Return:
     press: Stamped
     slack_s: float
     withheld: bool
+    shared: bool = False
+    """Whether the player has struck the same key since, so that an early release is theirs."""
 
 
 @dataclass(slots=True, eq=False)
@@ -70,20 +72,23 @@ class _Route:
 
     @property
     def refuted(self) -> bool:
-        return self.misses >= (_PROOF_NOTES if self.proven else 1)
+        return self.misses >= (_DISPROOF_NOTES if self.proven else 1)
 
     def takes_press(self, time_s: float, message: tuple[int, ...]) -> _Sent | None:
         for note in self.due:
             if note.key + self.semitones != message[1]:
                 continue
-            slack_s = _STALL_S if abs(note.velocity * self.gain - message[2]) <= 1 else _JITTER_S
+            slack_s = _STALL_S if self.withholds and abs(note.velocity * self.gain - message[2]) <= 1 else _JITTER_S
             if abs(time_s - note.time_s - self.delay_s) <= slack_s and time_s > note.time_s - _JITTER_S:
+                skipped = self.due[0].time_s < note.time_s - _JITTER_S
                 self.due.remove(note)
                 self.down.append(_Return(note, (time_s, message), slack_s, self.withholds))
                 self.presses, self.matched_s = self.presses + 1, time_s
-                self.misses *= not self.proven
+                self.misses = 0 if self.proven else self.misses + skipped
                 self._weigh()
                 return note
+        for echo in self.down:
+            echo.shared |= _key(echo.press[1]) == _key(message)
         return None
 
     def takes_double(self, time_s: float, message: tuple[int, ...]) -> bool:
@@ -100,7 +105,8 @@ class _Route:
         if echo is None:
             return False
         if time_s < echo.note.released_s + self.delay_s - (_STALL_S if self.proven else echo.slack_s):
-            self.misses += not self.proven
+            self.misses += not (self.proven or echo.shared)
+            echo.shared = False
             return False
         self.down.remove(echo)
         self.releases += 1

@@ -126,6 +126,25 @@ def test_playing_all_through_miless_turns_with_the_band_is_never_taken_for_an_ec
     assert "feedback" not in bench.notices
 
 
+@pytest.mark.parametrize("bpm", [200, 280])
+def test_even_eighths_on_a_few_keys_are_not_taken_for_an_echo_of_the_band(bpm):
+    bench, chance = Bench(partner=None, band=True, tempo_bpm=bpm), random.Random(bpm)
+    notes = [Note(step / 2, 0.4, chance.randint(60, 64), chance.randint(74, 76)) for step in range(190)]
+    bar_one = bench.start()
+    bench.play(notes, bar_one, bpm)
+    bench.run(bar_one + 97 * 60 / bpm)
+    assert len(bench.finish().player_notes) == len(notes)
+    assert "feedback" not in bench.notices
+
+
+def test_a_note_that_could_still_be_an_echo_when_the_take_ends_is_kept():
+    bench = Bench(count_in_bars=0)
+    bar_one = bench.start()
+    bench.at(bar_one + 8.02, (0x90, 67, 90))
+    bench.run(bar_one + 8.05)
+    assert [note.pitch for note in bench.finish().player_notes] == [67]
+
+
 def test_mending_the_routing_clears_the_warning():
     bench = Bench(count_in_bars=0)
     bench.echo_s = 0.01
