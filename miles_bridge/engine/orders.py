@@ -28,13 +28,6 @@ class Rerun:
 
 
 @dataclass(frozen=True, slots=True)
-class Release:
-    """Panic, with a note-off for each of MILES's pitches that an earlier process may have left sounding."""
-
-    pitches: tuple[int, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Restore:
     """Make the connections that an earlier timing process had, and release whatever it left sounding."""
 
@@ -42,4 +35,4 @@ class Restore:
     """As in `Ports`."""
 
 
-Order = Cue | Release | Restore | Act | Learn | PlayDemo | Rerun | Reply
+Order = Cue | Restore | Act | Learn | PlayDemo | Rerun | Reply
