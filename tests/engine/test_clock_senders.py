@@ -105,6 +105,20 @@ def test_after_a_stall_it_rejoins_at_the_daws_bar(fate):
     assert (len(bench.takes), bench.sounding()) == (1, set())
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_lost_clocks_are_counted_through_jitter_hold_ups_and_an_earlier_tempo(seed):
+    chance, follower = random.Random(seed), ClockFollower()
+    follower.feed(0, START)
+    times = clock_times(200, 0, 5) + clock_times(240, 5, 31)
+    for index, time_s in enumerate(times):
+        if not 8 < time_s < 28:
+            late_s = chance.uniform(0, 0.005) + 0.009 * (index % 97 > 93)
+            follower.feed(time_s + late_s, CLOCK)
+        elif time_s > 27.9:
+            follower.stalled(time_s)
+    assert (follower.timeline.beat - follower.song_offset_beats) * 24 == pytest.approx(len(times) - 1, abs=0.01)
+
+
 def test_a_locate_or_a_stop_during_a_stall_holds():
     bench = stalled("queued", (19, STOP), (19, position(0)), (19, CONTINUE))
     bench.run(44)
