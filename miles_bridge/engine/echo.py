@@ -1,6 +1,6 @@
 """Recognising MILES's own notes when a DAW sends them back.
 
-A DAW may delay them, transpose them and change their velocities, but it returns every note of a channel, each press
+A DAW may delay them, transpose them and change their velocities, but it returns every note of a port, each press
 and each release, after one delay and at one interval. A pianist may match one note like that, but not several in a
 row. So every press soon after a note of MILES's suggests a route, which the following notes prove or refute.
 """
@@ -9,15 +9,13 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from miles_bridge.engine.scheduler import Outlet
 from miles_bridge.music.keys import is_press, is_release
 
 Stamped = tuple[float, tuple[int, ...]]
 """A message and its time in seconds."""
-_Voice = tuple[Hashable, int]
-"""An output port and a channel."""
 
 RETURN_S = 0.6
 """The longest way round through a DAW. A pianist's repeat comes at least a bar later."""
@@ -26,6 +24,8 @@ _JITTER_S, _STALL_S = 0.025, 0.12
 """How far an echo strays from its route's delay, and how far if its velocity also gives it away."""
 _RECENT_S, _REMEMBERED_S = 2.0, 60.0
 """How long a note that did not come back excuses a press that resembles MILES's, and one that does not."""
+_CHORD_S = 0.002
+"""Notes that were sent together come back together."""
 _LONGEST_HOLD_S = 4.0
 _MAX_ROUTES = 64
 
@@ -36,7 +36,7 @@ class _Sent:
     key: int
     velocity: int
     rest_s: float
-    """Since the voice's previous press."""
+    """Since the port's previous press."""
     released_s: float = math.inf
 
 
@@ -54,9 +54,9 @@ class _Return:
 
 @dataclass(slots=True, eq=False)
 class _Route:
-    """One way by which a voice may be coming back."""
+    """One way by which a port may be coming back."""
 
-    voice: _Voice
+    outlet: Outlet
     delay_s: float
     semitones: int
     gain: float
@@ -116,6 +116,8 @@ class _Route:
     def expire(self, now_s: float) -> None:
         """Count what should have come back by now."""
         sent_s = now_s - self.delay_s
+        if not self.proven and self.due and self.due[0].rest_s < _CHORD_S and now_s - self.matched_s > _JITTER_S:
+            self.misses += 1
         while self.due and self.due[0].time_s < sent_s - _STALL_S:
             del self.due[0]
             self.misses += 1
@@ -132,8 +134,8 @@ class EchoGuard:
     """Watches all that MILES sends."""
 
     def __init__(self) -> None:
-        self._sent: dict[_Voice, deque[_Sent]] = {}
-        self._sounding: dict[tuple[_Voice, int], _Sent] = {}
+        self._sent: dict[Outlet, deque[_Sent]] = {}
+        self._sounding: dict[tuple[Outlet, tuple[int, int]], _Sent] = {}
         self._routes: list[_Route] = []
         self._held: list[tuple[Stamped, list[_Route]]] = []
         """Messages that wait for a verdict on the routes that would explain them."""
@@ -142,19 +144,18 @@ class EchoGuard:
     def looped(self) -> bool:
         return any(route.proven for route in self._routes)
 
-    def sent(self, time_s: float, outlet: Hashable, message: tuple[int, ...]) -> None:
-        voice = (outlet, message[0] & 0x0F)
+    def sent(self, time_s: float, outlet: Outlet, message: tuple[int, ...]) -> None:
         if is_press(message):
-            notes = self._sent.setdefault(voice, deque())
+            notes = self._sent.setdefault(outlet, deque())
             note = _Sent(time_s, message[1], message[2], time_s - notes[-1].time_s if notes else math.inf)
             notes.append(note)
             while notes[0].time_s < time_s - 2 * RETURN_S:
                 notes.popleft()
-            self._sounding[voice, note.key] = note
+            self._sounding[outlet, _key(message)] = note
             for route in self._routes:
-                if route.voice == voice:
+                if route.outlet == outlet:
                     route.due.append(note)
-        elif is_release(message) and (ended := self._sounding.pop((voice, message[1]), None)):
+        elif is_release(message) and (ended := self._sounding.pop((outlet, _key(message)), None)):
             ended.released_s = time_s
 
     def players(self, now_s: float, incoming: list[Stamped], final: bool = False) -> list[Stamped]:
@@ -200,7 +201,7 @@ class EchoGuard:
     def _suggest(self, time_s: float, message: tuple[int, ...], explained: set[_Sent]) -> list[_Route]:
         """A new route for each recent note whose echo this press could be."""
         known = len(self._routes)
-        for voice, notes in self._sent.items():
+        for outlet, notes in self._sent.items():
             for index, note in enumerate(notes):
                 if note in explained or not -_JITTER_S < (delay_s := time_s - note.time_s) <= RETURN_S:
                     continue
@@ -208,7 +209,7 @@ class EchoGuard:
                 withholds = note.rest_s > (_RECENT_S if alike else _REMEMBERED_S)
                 if len(self._routes) < _MAX_ROUTES * (1 + withholds):
                     semitones, gain = message[1] - note.key, message[2] / note.velocity
-                    route = _Route(voice, delay_s, semitones, gain, list(notes)[index:], withholds, time_s)
+                    route = _Route(outlet, delay_s, semitones, gain, list(notes)[index:], withholds, time_s)
                     route.takes_press(time_s, message)
                     self._routes.append(route)
         return self._routes[known:]

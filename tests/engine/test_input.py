@@ -137,6 +137,16 @@ def test_even_eighths_on_a_few_keys_are_not_taken_for_an_echo_of_the_band(bpm):
     assert "feedback" not in bench.notices
 
 
+@pytest.mark.parametrize("onset_beats", [0, 0.1, 0.5, 1, 2, 4.1, 4.5, 5])
+@pytest.mark.parametrize("bpm", [120, 240])
+def test_a_long_note_just_after_the_first_of_the_bands_or_miless_keeps_its_time(onset_beats, bpm):
+    bench = Bench(partner=None, band=True, count_in_bars=0, trade_bars=1, tempo_bpm=bpm)
+    bar_one = bench.start()
+    bench.play([Note(onset_beats, 2, 67, 90)], bar_one, bpm)
+    bench.run(bar_one + 12 * 60 / bpm)
+    assert [note.onset_beats for note in bench.finish().player_notes] == pytest.approx([onset_beats], abs=0.01)
+
+
 def test_a_note_that_could_still_be_an_echo_when_the_take_ends_is_kept():
     bench = Bench(count_in_bars=0)
     bar_one = bench.start()
