@@ -9,6 +9,7 @@ from typing import Literal
 from miles_bridge.engine.settings import DEFAULT_BPM
 from miles_bridge.engine.smoothing import PulseSmoother
 from miles_bridge.engine.stall import SILENCE_S, Stall
+from miles_bridge.engine.steady_pulse import Pulse, steady_pulse
 from miles_bridge.engine.timeline import Timeline
 from miles_bridge.engine.two_clocks import WINDOW, interleaved, joined
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
@@ -37,8 +38,8 @@ class ClockFollower:
         self._stall: Stall | None = None
         self._idle_clocks: int | None = 0
         """How many have come with no Start, or None between Start and Stop."""
-        self._idle_pulse: tuple[float, float] | None = None
-        """The last time and the period of a clock that came before the Start, until it is known whose that is."""
+        self._idle_pulse: Pulse | None = None
+        """The clock that came before the Start, until it is known whose that is."""
         self._joined = self._interleaved = False
 
     @property
@@ -102,14 +103,14 @@ class ClockFollower:
         idle, times = self._idle_clocks, self._times
         if self._starting:
             self._idle_clocks = None
-            if idle is not None and idle >= CLOCKS_PER_BEAT and times:
-                self._idle_pulse = self._smoother.time_s, self._smoother.period_s
+            if idle is not None and idle >= CLOCKS_PER_BEAT and len(times) >= CLOCKS_PER_BEAT:
+                self._idle_pulse = steady_pulse(times)
                 times.clear()
         elif idle is not None:
             self._idle_clocks = idle + 1
             self._joined &= idle < CLOCKS_PER_BEAT
         times.append(time_s)
-        if self._idle_pulse is not None and (verdict := joined(times, *self._idle_pulse)) is not None:
+        if self._idle_pulse is not None and (verdict := joined(times, self._idle_pulse)) is not None:
             self._joined, self._idle_pulse = verdict, None
         if len(times) >= WINDOW and self._clocks % CLOCKS_PER_BEAT == CLOCKS_PER_BEAT // 4:
             self._interleaved = interleaved(list(times)[-WINDOW:])
@@ -126,7 +127,7 @@ class ClockFollower:
         smoother.add(time_s)
         self._last_s = time_s
         self._clocks += 1
-        period_s = smoother.period_s if self._idle_pulse is None else self._idle_pulse[1]
+        period_s = smoother.period_s if self._idle_pulse is None else self._idle_pulse.period_s
         tempo_bpm = 60 / max(period_s * CLOCKS_PER_BEAT, 1e-6)
         tempo_bpm = min(max(tempo_bpm, SLOWEST_BPM), FASTEST_BPM)
         if self.doubled:

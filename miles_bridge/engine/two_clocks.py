@@ -7,6 +7,8 @@ import math
 from collections.abc import Sequence
 from operator import mul
 
+from miles_bridge.engine.steady_pulse import Pulse
+
 TWO_CLOCKS = (
     "Two devices are sending MIDI clock to MILES In, so MILES follows neither. Turn off the keyboard's clock output, "
     "and start the DAW again."
@@ -17,13 +19,14 @@ _SLOWEST_HZ = 12.0
 _ON_PULSE_S = 0.004
 
 
-def joined(times: Sequence[float], pulse_s: float, period_s: float) -> bool | None:
-    """Whether the pulse that last came at `pulse_s` goes on among `times` with another added, or None if too soon."""
-    due = int((times[-1] - pulse_s) / period_s)
-    missed = sum(all(abs(t - pulse_s - n * period_s) > _ON_PULSE_S for t in times) for n in range(1, due + 1))
+def joined(times: Sequence[float], pulse: Pulse) -> bool | None:
+    """Whether an earlier pulse goes on among `times` with another added, or None if it is too soon to say."""
+    due = int((times[-1] - pulse.last_s) / pulse.period_s)
+    expected = (pulse.last_s + count * pulse.period_s for count in range(1, due + 1))
+    missed = sum(all(abs(time_s - due_s) > _ON_PULSE_S for time_s in times) for due_s in expected)
     if due >= 8 and len(times) >= due + 3 and missed <= 0.15 * due:
         return True
-    return False if missed > 3 or due >= 24 else None
+    return False if missed > 6 or due >= 24 else None
 
 
 def interleaved(times: Sequence[float]) -> bool:

@@ -42,7 +42,7 @@ def test_a_pianos_clock_sets_no_tempo_and_a_daws_on_top_of_it_is_refused(studio)
     bridge.says("Two devices").end(signal.SIGTERM)
     first, *later = (tempo.bpm for tempo in bridge.takes()[0].tempos)
     assert first == pytest.approx(66, abs=0.01)
-    assert all(bpm < 165 for bpm in later)
+    assert max(later, default=0) < 165
 
 
 def test_after_a_stall_under_midi_clock_it_rejoins_at_the_daws_bar(studio):
