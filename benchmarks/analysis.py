@@ -13,18 +13,18 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from miles_bridge.app.evaluate_calls import riff_calls
 from miles_bridge.app.offline import trade
 from miles_bridge.band.arrange import arrange
-from miles_bridge.engine.settings import Settings
+from miles_bridge.evaluation.calls import riff_calls
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.formats.files import write_whole
-from miles_bridge.formats.take import take_bytes
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.take import Take, Tempo
+from miles_bridge.protocol.settings import Settings
 from miles_bridge.study.creation import create_study
 from miles_bridge.study.folder import Study
 from miles_bridge.study.records import SelfRating, Thoughts, ratings_path, write_record
+from miles_bridge.takes.file import take_bytes
 from tests.study.studies import answers_file
 from tests.support import MILES
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from miles_bridge.band.arrange import arrange
 from miles_bridge.music.chart import Bar, Change, Chart, Style
-from miles_bridge.music.chord_grammar import parse_chord
+from miles_bridge.music.chords.grammar import parse_chord
 
 CYCLE = "Cm7 | F7 | Bbmaj7 | Ebmaj7 | Am7b5 | D7b9 | Gm7 C7 | Fm7 Bb7"
 BARS = tuple(

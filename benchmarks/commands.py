@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.live import studio
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.riff import left_hand, riff
 from miles_bridge.music.take import Tempo
 from tests.rig.studio import Keyboard, link_peer, start_transport

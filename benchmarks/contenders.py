@@ -76,7 +76,7 @@ def _bar_one_s():
 
 
 def floor(turns, started):
-    from miles_bridge.app.pacing import wait_until
+    from miles_bridge.app.processes.pacing import wait_until
 
     port = LoggedOut(rtmidi.API_UNIX_JACK, "floor")
     port.open_virtual_port("MILES Out")
@@ -132,8 +132,8 @@ def with_load(scheduler, turns):
     from miles_bridge.music.exchange import Request, Stage
     from miles_bridge.music.phrase import Phrase
     from miles_bridge.partners.sideman import Sideman
-    from miles_bridge.ui.stage import FRAME_MS
     from miles_bridge.ui.theme import apply_theme
+    from miles_bridge.ui.views.stage import FRAME_MS
     from tests.ui.script import BLUES, Session
 
     app = QApplication(["contender"])

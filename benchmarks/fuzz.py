@@ -15,14 +15,14 @@ import atheris
 with atheris.instrument_imports(include=["miles_bridge"]):
     from miles_bridge.errors import MilesError
     from miles_bridge.formats.charts import reading_of
-    from miles_bridge.formats.ireal import read_song
-    from miles_bridge.formats.ireal_link import songs_in
+    from miles_bridge.formats.ireal.link import songs_in
+    from miles_bridge.formats.ireal.song import read_song
     from miles_bridge.formats.midi import read_midi
-    from miles_bridge.formats.musicxml import read_musicxml
-    from miles_bridge.formats.take import take_bytes, take_of
-    from miles_bridge.formats.text_chart import read_text_chart
-    from miles_bridge.music.chord_grammar import parse_chord, pretty
+    from miles_bridge.formats.musicxml.reader import read_musicxml
+    from miles_bridge.formats.text.chart import read_text_chart
+    from miles_bridge.music.chords.grammar import parse_chord, pretty
     from miles_bridge.music.transpose import transposed
+    from miles_bridge.takes.file import take_bytes, take_of
 
 
 def chord(data):

@@ -11,7 +11,7 @@ from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from miles_bridge.app.reference import find_reference
+from miles_bridge.corpus.reference import find_reference
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.exchange import Request, Stage
 from miles_bridge.music.notes import Note

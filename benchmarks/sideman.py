@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
-from miles_bridge.formats.weimar import read_weimar
+from miles_bridge.corpus.weimar import read_weimar
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.exchange import Reference, Request, Stage
 from miles_bridge.music.notes import shifted

@@ -16,8 +16,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import psutil
 
-from miles_bridge.engine.asks import PartnerOrder
-from miles_bridge.engine.panel import PlayDemo
+from miles_bridge.protocol.partner import PartnerOrder
+from miles_bridge.protocol.window import PlayDemo
 from miles_bridge.ui.display import application
 from miles_bridge.ui.theme import apply_theme
 from miles_bridge.ui.window import Window

@@ -14,8 +14,8 @@ import numpy as np
 import psutil
 
 from benchmarks.live import WITHOUT_PRIORITY, PeerTimes, studio
-from miles_bridge.formats.take import read_take
 from miles_bridge.music.riff import riff
+from miles_bridge.takes.file import read_take
 from tests.rig.studio import Keyboard, link_peer, start_transport
 from tests.support import chart_of
 

@@ -9,8 +9,8 @@ import time
 import psutil
 from PySide6.QtWidgets import QApplication
 
-from miles_bridge.ui.stage import FRAME_MS
 from miles_bridge.ui.theme import apply_theme
+from miles_bridge.ui.views.stage import FRAME_MS
 from tests.ui.desktop import Demo, x_server
 from tests.ui.script import Session
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from miles_bridge.music.chart import Bar, Change, Chart
-from miles_bridge.music.chord_grammar import parse_chord
+from miles_bridge.music.chords.grammar import parse_chord
 from miles_bridge.music.notes import Note
 
 MILES = shutil.which("miles", path=Path(sys.executable).parent)

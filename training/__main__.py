@@ -7,8 +7,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from miles_bridge.corpus.weimar import read_weimar
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.weimar import read_weimar
 from training.split import split
 
 TRAINERS = {"sideman": "training.sideman", "tokens": "training.token_models"}

@@ -9,8 +9,16 @@ import numpy as np
 from miles_bridge.music.chart import Bar, Change, Changes
 from miles_bridge.music.grid import STEPS_PER_BEAT, placed, timing_of
 from miles_bridge.music.phrase import Phrase
-from miles_bridge.partners.sideman.ground import CORE, Ground, key_profile
-from miles_bridge.partners.sideman.sight import BREATH, Setting, aim_at, move_of, pace_of, sight_of_line, wait_between
+from miles_bridge.partners.sideman.chord_tables import CORE, ChordTables, key_profile
+from miles_bridge.partners.sideman.network_input import (
+    BREATH,
+    Setting,
+    aim_at,
+    move_of,
+    pace_of,
+    sight_of_line,
+    wait_between,
+)
 
 _BLOCK = 16 * STEPS_PER_BEAT
 _DOUBLE_TIME_BELOW_BPM = 100
@@ -27,7 +35,7 @@ def examples(phrase: Phrase) -> list[np.ndarray] | None:
         phrase = _in_double_time(phrase)
     line = placed(phrase.notes, phrase.tempo_bpm, timing_of(phrase.notes, phrase.tempo_bpm, phrase.feel))
     steps, pitches = np.array([(place.step, place.note.pitch) for place in line]).T
-    ground = Ground(phrase.changes, key_profile(phrase.changes.bars))
+    ground = ChordTables(phrase.changes, key_profile(phrase.changes.bars))
     fits = [ground.marks[ground.cells(steps), CORE, (pitches + shift) % 12].mean() for shift in range(12)]
     if max(fits) > fits[0] + _MISFIT:
         return None

@@ -1,4 +1,4 @@
-"""`miles_bridge.models.line_network` in PyTorch."""
+"""`miles_bridge.partners.sideman.network` in PyTorch."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from miles_bridge.models.line_network import LAGS, MATCH_DEPTH, MOVES, SEEN_CHANNELS
+from miles_bridge.partners.sideman.network import LAGS, MATCH_DEPTH, MOVES, SEEN_CHANNELS
 
 _EMBEDDING, _WIDTH, _WAIT_WIDTH, _MOVE_WIDTH = 96, 256, 96, 256
 _DROPOUT = 0.3

@@ -12,16 +12,16 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from miles_bridge import models
-from miles_bridge.models.line_network import LAGS, MATCH_DEPTH, MOVES, Sight
 from miles_bridge.music.phrase import Solo
-from miles_bridge.partners.sideman.ground import KEY_CHANNEL
-from miles_bridge.partners.sideman.sight import FIELD_STARTS, TEMPO_FIELD, UNAIMED, VOCABULARY, WAIT_STEPS
+from miles_bridge.partners import sideman
+from miles_bridge.partners.sideman.chord_tables import KEY_CHANNEL
+from miles_bridge.partners.sideman.network import LAGS, MATCH_DEPTH, MOVES, Sight
+from miles_bridge.partners.sideman.network_input import FIELD_STARTS, TEMPO_FIELD, UNAIMED, VOCABULARY, WAIT_STEPS
 from training.examples import examples
 from training.line_network import TrainableLineNetwork
 
 EPOCHS = 24
-WEIGHTS = Path(models.__file__).with_name("sideman.npz")
+WEIGHTS = Path(sideman.__file__).with_name("sideman.npz")
 PROBE = WEIGHTS.with_name("sideman_probe.npz")
 
 _NOTES, _LINES = 64, 32

@@ -13,11 +13,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from miles_bridge import models
-from miles_bridge.models.token_networks import CausalTransformer, FeedForward
 from miles_bridge.music.notes import shifted
 from miles_bridge.music.phrase import Solo
-from miles_bridge.tokens.pipelines import V1, V2, Pipeline
+from miles_bridge.partners.thesis import models
+from miles_bridge.partners.thesis.models.token_networks import CausalTransformer, FeedForward
+from miles_bridge.partners.thesis.tokens.pipelines import V1, V2, Pipeline
 from training.token_networks import TrainableFeedForward, TrainableTransformer
 
 _FOLDER = Path(models.__file__).parent

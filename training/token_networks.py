@@ -1,10 +1,10 @@
-"""The thesis's two networks in PyTorch. `miles_bridge/models/token_networks.py` runs their weights with numpy."""
+"""The thesis's two networks in PyTorch. The package runs their weights with numpy."""
 
 from __future__ import annotations
 
 from torch import Tensor, nn
 
-from miles_bridge.models.token_networks import HEADS, CausalTransformer, FeedForward
+from miles_bridge.partners.thesis.models.token_networks import HEADS, CausalTransformer, FeedForward
 
 
 class TrainableFeedForward(nn.Module):

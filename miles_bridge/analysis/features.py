@@ -14,7 +14,7 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from miles_bridge.music.chart import Changes, Key
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.line import PUSH_BEATS
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase

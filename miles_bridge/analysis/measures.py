@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from miles_bridge.music.take import Side
+from miles_bridge.music.bars import Side
 
 SIDE_NAMES: dict[Side, str] = {"player": "Player", "miles": "MILES"}
 MOST_IN_FULL = 12

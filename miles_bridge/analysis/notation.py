@@ -17,9 +17,10 @@ from miles_bridge.analysis.spelling import chord_symbol, name_of, signature_of, 
 from miles_bridge.analysis.turns import SIDES, phrases_of
 from miles_bridge.analysis.written import BEAT, Span, neighbours, staff_of, steps_of, values_by_bar
 from miles_bridge.errors import MilesError
+from miles_bridge.music.bars import Side
 from miles_bridge.music.chart import Bar, Change
-from miles_bridge.music.chord import NO_CHORD
-from miles_bridge.music.take import Side, Take
+from miles_bridge.music.chords.chord import NO_CHORD
+from miles_bridge.music.take import Take
 
 MAX_BARS = 4000
 _BARS_IN_A_ROW = 4

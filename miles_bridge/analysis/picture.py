@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from miles_bridge.analysis.measures import SIDE_NAMES
 from miles_bridge.analysis.pages import render
-from miles_bridge.music.chord_grammar import pretty
+from miles_bridge.music.chords.grammar import pretty
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Take, Turn
 

@@ -9,11 +9,11 @@ from statistics import fmean
 from music21 import duration, harmony, key, note, tie
 
 from miles_bridge.analysis.written import BEAT, Span, Value
-from miles_bridge.formats.musicxml_harmony import KIND_SUFFIXES
+from miles_bridge.formats.musicxml.harmony import KIND_SUFFIXES
 from miles_bridge.music.chart import Chart
-from miles_bridge.music.chord import Chord
-from miles_bridge.music.chord_grammar import split_symbol
-from miles_bridge.music.chord_steps import Step, read_steps
+from miles_bridge.music.chords.chord import Chord
+from miles_bridge.music.chords.grammar import split_symbol
+from miles_bridge.music.chords.steps import Step, read_steps
 from miles_bridge.music.transpose import note_name
 
 _STANDARD_KINDS = list(KIND_SUFFIXES)[: list(KIND_SUFFIXES).index("power") + 1]

@@ -16,11 +16,12 @@ from rapidfuzz.distance import Levenshtein
 from miles_bridge.analysis.features import Features, Observations, features_of, mean, observations_of, pooled
 from miles_bridge.analysis.measures import MEASURES
 from miles_bridge.analysis.order import in_counting_order
+from miles_bridge.music.bars import Side
 from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS, PUSH_BEATS, CallWindow, line_of
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase
-from miles_bridge.music.take import Side, Take, Turn
-from miles_bridge.tokens.pipelines import V1
+from miles_bridge.music.take import Take, Turn
+from miles_bridge.partners.thesis.tokens.pipelines import V1
 
 SIDES: tuple[Side, ...] = get_args(Side)
 _EARLY_BEATS = 0.1

@@ -7,20 +7,20 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
-from miles_bridge.app.host import Host, Job, Prepared, Result, job_for
-from miles_bridge.engine.asks import PartnerOrder, Prepare, Reply
-from miles_bridge.engine.feed import Began, Notice, TakeEvent
+from miles_bridge.app.partner_runner import Job, PartnerRunner, Prepared, Result, job_for
 from miles_bridge.engine.performance import Lineup, Performance
-from miles_bridge.engine.recording import Recording
-from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.errors import MilesError
 from miles_bridge.music.backing import Backing
 from miles_bridge.music.chart import Chart
-from miles_bridge.music.keys import MidiEvent, is_press
+from miles_bridge.music.midi_events import MidiEvent, is_press
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.take import Take, Tempo
 from miles_bridge.partners.registry import is_built_in
+from miles_bridge.protocol.events import Began, Notice, TakeEvent
+from miles_bridge.protocol.partner import PartnerOrder, Prepare, Reply
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.takes.recording import Recording
 
 MAX_TURNS = 5000
 
@@ -91,9 +91,9 @@ class _Desk:
         self.recording: Recording | None = None
         self.replies: deque[Reply] = deque()
         self._notify = notify
-        self._do: Callable[[Job], None] = Host(self._result).do
+        self._do: Callable[[Job], None] = PartnerRunner(self._result).do
         if not in_process:
-            from miles_bridge.app.partner import PartnerProcess
+            from miles_bridge.app.processes.partner import PartnerProcess
 
             process = PartnerProcess(self._result)
             stack.callback(process.end)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from miles_bridge.app.channel import Channel
+from miles_bridge.app.processes.channel import Channel
+from miles_bridge.app.processes.window import WindowProcess, missing_display, retold
 from miles_bridge.app.terminal import Terminal, status_lines
-from miles_bridge.app.window import WindowProcess, missing_display, retold
-from miles_bridge.engine.feed import Began, Notice, Position, Status, TakeEvent, Touched
-from miles_bridge.engine.panel import Blind, Command, Form, Loaded, Update
-from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError, reason_for
+from miles_bridge.protocol.events import Began, Notice, Position, Status, TakeEvent, Touched
+from miles_bridge.protocol.window import Blind, Command, Form, Loaded, Update
+from miles_bridge.takes.recording import Recording
 
 _Kind = TypeVar("_Kind")
 _PASSING_TOPICS = ("sync", "late", "partner", "take", "armed", "timing", "refused")

@@ -11,24 +11,23 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from miles_bridge.app.archive import Archive, listing
-from miles_bridge.app.channel import Channel
-from miles_bridge.app.child import Child, stay_awake
-from miles_bridge.app.desk import Desk
-from miles_bridge.app.errands import Errands, Mailbox
-from miles_bridge.app.guide import Guide
-from miles_bridge.app.host import Prepared, Result, job_for
-from miles_bridge.app.partner import PartnerProcess
-from miles_bridge.app.programme import Programme
+from miles_bridge.app.commands import Commands
+from miles_bridge.app.loaded_tune import LoadedTune
+from miles_bridge.app.partner_runner import Prepared, Result, job_for
+from miles_bridge.app.processes.channel import Channel
+from miles_bridge.app.processes.child import Child, stay_awake
+from miles_bridge.app.processes.partner import PartnerProcess
 from miles_bridge.app.screen import Screen
-from miles_bridge.app.setup import Mode, Quit, Refused, Setup, Up
 from miles_bridge.app.unsaved import ask_before_quitting
-from miles_bridge.engine.asks import PartnerOrder, Reply
-from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent, Turns
-from miles_bridge.engine.orders import Order, Rerun, Restore
-from miles_bridge.engine.panel import Act, Blind, Command, Configure, Form, FormReply, PlayDemo, Ports
-from miles_bridge.engine.recording import Recording
+from miles_bridge.app.worker import Mailbox, Worker
 from miles_bridge.errors import MilesError
+from miles_bridge.protocol.events import Began, Ended, Notice, Status, TakeEvent, Turns
+from miles_bridge.protocol.guide import Guide
+from miles_bridge.protocol.partner import PartnerOrder, Reply
+from miles_bridge.protocol.timing import Mode, Order, Quit, Refused, Rerun, Restore, Setup, Up
+from miles_bridge.protocol.window import Act, Blind, Command, Configure, Form, FormReply, PlayDemo, Ports
+from miles_bridge.takes.library import TakeLibrary, listing
+from miles_bridge.takes.recording import Recording
 
 _TICK_S = 0.1
 _FAREWELL_S = 0.8
@@ -42,7 +41,7 @@ _LAST_NOTES_S = 6.0
 class Plan:
     """What the command line asked for."""
 
-    load: Callable[[], Programme]
+    load: Callable[[], LoadedTune]
     """Called while the child processes start."""
     takes: Path
     mode: Mode = "play"
@@ -64,8 +63,8 @@ class Session:
         self._timing, self._timing_started_s = Child("timing"), time.monotonic()
         self._partner = PartnerProcess(self._from_partner)
         self._screen = Screen(plan.window)
-        self._disk = Errands(self._mailbox, self._screen.failed)
-        self._archive = Archive(lambda notice: self._mailbox.post(partial(self._screen.show, notice)))
+        self._disk = Worker(self._mailbox, self._screen.failed)
+        self._library = TakeLibrary(lambda notice: self._mailbox.post(partial(self._screen.show, notice)))
         self._guide = plan.guide
         self._recording: Recording | None = None
         self._take_folder = plan.takes
@@ -79,8 +78,8 @@ class Session:
         sys.setswitchinterval(0.001)
         stay_awake()
         try:
-            programme = self._plan.load()
-            self._desk = Desk(programme, self._plan.mode, self._mailbox, self._screen, self._order)
+            loaded_tune = self._plan.load()
+            self._commands = Commands(loaded_tune, self._plan.mode, self._mailbox, self._screen, self._order)
             needs_midi = self._plan.mode != "demo" and not self._screen.wants_window
             self._set_up((*self._plan.required, *["midi"] * needs_midi))
             self._screen.open_window()
@@ -89,18 +88,18 @@ class Session:
                 self._serve()
         finally:
             self._shut_down()
-        if unsaved := self._archive.unsaved():
+        if unsaved := self._library.unsaved():
             raise MilesError(unsaved)
 
     def show(self, update: Form | Blind | Notice) -> None:
         self._screen.show(update)
         if isinstance(update, Form) and self._plan.guide is not None:
-            self._desk.hold(True)
+            self._commands.hold(True)
 
     def prepare(self, changes: Mapping[str, object], folder: Path) -> None:
         self._folder = folder
-        self._desk.impose(changes)
-        self._disk.run(partial(self._archive.recover, folder))
+        self._commands.impose(changes)
+        self._disk.run(partial(self._library.recover, folder))
         self._reserve()
 
     def finish(self) -> None:
@@ -113,10 +112,10 @@ class Session:
 
     def _reserve(self) -> None:
         if self._plan.rerun is None and not self._done:
-            self._disk.run(partial(self._archive.reserve, self._folder))
+            self._disk.run(partial(self._library.reserve, self._folder))
 
     def _set_up(self, required: tuple[str, ...]) -> None:
-        self._timing.channel.send(Setup(self._desk.cue(), self._plan.mode, required=required))
+        self._timing.channel.send(Setup(self._commands.configuration(), self._plan.mode, required=required))
 
     def _order(self, order: Order) -> None:
         self._timing.channel.send(order)
@@ -135,10 +134,10 @@ class Session:
         for command in self._screen.commands(self._recording):
             self._from_user(command)
         self._mailbox.deliver()
-        self._desk.tick(self._disk)
+        self._commands.tick(self._disk)
         if self._up and self._recording is None and time.monotonic() - self._retried_s > _RETRY_S:
             self._retried_s = time.monotonic()
-            self._disk.run(self._archive.retry, lambda saved: self._list_takes() if saved else None)
+            self._disk.run(self._library.retry, lambda saved: self._list_takes() if saved else None)
             self._reserve()
         if self._up and self._prepared and not self._ready:
             self._become_ready()
@@ -172,7 +171,7 @@ class Session:
         if isinstance(event, Began):
             self._recording, self._take_folder = Recording(event), self._folder
             if not event.replay:
-                self._disk.run(partial(self._archive.begin, self._folder, private=self._plan.guide is not None))
+                self._disk.run(partial(self._library.begin, self._folder, private=self._plan.guide is not None))
         if self._recording is None:
             return
         self._recording.apply(event)
@@ -183,18 +182,18 @@ class Session:
         if isinstance(event, Ended):
             self._journal(unwritten)
             self._keep()
-            one_off = self._plan.mode != "play" or self._desk.settings.choruses is not None
+            one_off = self._plan.mode != "play" or self._commands.settings.choruses is not None
             self._done |= event.complete and one_off and self._screen.headless
 
     def _journal(self, unwritten: list[TakeEvent]) -> None:
         if unwritten:
-            self._disk.run(partial(self._archive.note, unwritten[:]))
+            self._disk.run(partial(self._library.note, unwritten[:]))
             unwritten.clear()
 
     def _keep(self) -> None:
         recording, self._recording = self._recording, None
         if recording is not None and not recording.began.replay:
-            self._disk.run(partial(self._archive.save, recording, self._take_folder), self._saved)
+            self._disk.run(partial(self._library.save, recording, self._take_folder), self._saved)
             self._reserve()
 
     def _saved(self, path: Path | None) -> None:
@@ -203,8 +202,8 @@ class Session:
         self._list_takes()
         if self._plan.guide is None:
             self._guide = None
-            if self._desk.settings.ask_ratings and not self._screen.headless:
-                from miles_bridge.app.study_guide import RatingGuide
+            if self._commands.settings.ask_ratings and not self._screen.headless:
+                from miles_bridge.study.guide import RatingGuide
 
                 self._guide = RatingGuide()
                 self._guide.begin(self)
@@ -213,7 +212,7 @@ class Session:
 
     def _list_takes(self) -> None:
         if not (self._screen.headless or self._done) and self._plan.guide is None:
-            self._desk.errands.run(partial(listing, self._folder), lambda updates: self._screen.show(*updates))
+            self._commands.worker.run(partial(listing, self._folder), lambda updates: self._screen.show(*updates))
 
     def _from_partner(self, result: Result) -> None:
         if isinstance(result, Reply):
@@ -230,11 +229,11 @@ class Session:
     def _from_user(self, command: Command) -> None:
         if isinstance(command, FormReply):
             self._screen.form_closed()
-            self._desk.hold(False)
+            self._commands.hold(False)
             if self._guide is not None:
                 self._guide.replied(command)
         else:
-            self._desk.obey(command)
+            self._commands.obey(command)
 
     def _timing_up(self) -> None:
         if self._up:
@@ -242,21 +241,21 @@ class Session:
             return
         self._up = True
         self._screen.show(*self._plan.notices)
-        self._desk.introduce()
-        self._disk.run(partial(self._archive.recover, self._folder), lambda _: self._list_takes())
+        self._commands.introduce()
+        self._disk.run(partial(self._library.recover, self._folder), lambda _: self._list_takes())
         self._reserve()
 
     def _become_ready(self) -> None:
         self._ready = True
-        plan, settings, screen = self._plan, self._desk.settings, self._screen
+        plan, settings, screen = self._plan, self._commands.settings, self._screen
         ports = screen.latest(Ports)
         where = f" on {ports.own_in} and {ports.own_out}" if ports and plan.mode != "demo" else ""
-        what = plan.rerun.take.chart.title if plan.rerun else f"{self._desk.chart.title} with {settings.partner}"
+        what = plan.rerun.take.chart.title if plan.rerun else f"{self._commands.chart.title} with {settings.partner}"
         screen.say("MILES is ready" + where + ("." if plan.guide else f": {what}."))
 
     def _begin(self) -> None:
         self._begun = True
-        plan, settings, screen = self._plan, self._desk.settings, self._screen
+        plan, settings, screen = self._plan, self._commands.settings, self._screen
         if plan.guide is not None:
             plan.guide.begin(self)
         elif plan.rerun is not None:
@@ -299,14 +298,14 @@ class Session:
         self._keep()
         self._partner.end()
         if self._up:
-            self._disk.run(self._archive.retry)
-            self._disk.run(self._archive.close)
-            self._desk.close(self._disk)
+            self._disk.run(self._library.retry)
+            self._disk.run(self._library.close)
+            self._commands.close(self._disk)
             self._disk.finish()
             self._mailbox.deliver()
         self._timing.end(_LAST_NOTES_S if self._up else 0.0)
-        if self._archive.unsaved() and self._may_ask and (self._screen.closed or not self._screen.headless):
-            ask_before_quitting(self._archive, self._screen, self._mailbox, lambda: not self._may_ask)
+        if self._library.unsaved() and self._may_ask and (self._screen.closed or not self._screen.headless):
+            ask_before_quitting(self._library, self._screen, self._mailbox, lambda: not self._may_ask)
         self._screen.close()
 
 

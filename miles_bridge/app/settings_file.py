@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.toml import toml_table
+from miles_bridge.protocol.settings import Settings
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2_000_000

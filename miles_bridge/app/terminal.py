@@ -13,9 +13,9 @@ from queue import Full, Queue
 from typing import TextIO
 
 from miles_bridge.analysis.tables import printable
-from miles_bridge.engine.feed import Position, Status
-from miles_bridge.engine.recording import Recording
-from miles_bridge.engine.timeline import Timeline
+from miles_bridge.engine.sync.timeline import Timeline
+from miles_bridge.protocol.events import Position, Status
+from miles_bridge.takes.recording import Recording
 
 SOURCES = {
     "internal": "own clock",

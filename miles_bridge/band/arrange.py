@@ -12,7 +12,7 @@ from miles_bridge.band.grid import spans_of
 from miles_bridge.band.voicings import voicings_of
 from miles_bridge.music.backing import Backing, BandBar, Part
 from miles_bridge.music.chart import Chart, Style
-from miles_bridge.music.chord import NO_CHORD, Chord
+from miles_bridge.music.chords.chord import NO_CHORD, Chord
 from miles_bridge.music.notes import Note, folded
 
 _MOST_CHORUSES = 4

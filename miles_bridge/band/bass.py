@@ -8,7 +8,7 @@ from typing import Literal
 
 from miles_bridge.band.grid import EIGHTH, Pulse, Span
 from miles_bridge.band.paths import cheapest_path
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import Note, folded
 
 Gait = Literal["walk", "two", "bossa", "waltz"]

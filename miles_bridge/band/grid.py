@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from miles_bridge.music.chart import Bar, Changes
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 
 EIGHTH = 0.5
 

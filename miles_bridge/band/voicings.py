@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from random import Random
 
 from miles_bridge.band.paths import cheapest_path
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import folded
 
 Voicing = tuple[int, ...]

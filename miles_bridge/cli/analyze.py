@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from miles_bridge.analysis.saving import check_replaceable
+from miles_bridge.analysis.sources import MIDI_SUFFIXES, Export, read_takes
 from miles_bridge.analysis.tables import csv_file, printable
 from miles_bridge.analysis.turns import MeasuredTake, measured
-from miles_bridge.app.analyze import MIDI_SUFFIXES, Export, read_takes
-from miles_bridge.app.folders import takes_folder
 from miles_bridge.cli.options import trade_bars
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
-from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
+from miles_bridge.folders import takes_folder
 from miles_bridge.formats.files import write_whole
+from miles_bridge.protocol.settings import Settings
 
 _STDOUT = "-"
 _SCORES_WORTH_A_PROCESS = 8
@@ -134,7 +134,7 @@ def _contents(name: str, takes: Sequence[MeasuredTake]) -> list[bytes]:
 
 def _scores(takes: Sequence[MeasuredTake]) -> list[bytes]:
     from miles_bridge.analysis.notation import take_musicxml
-    from miles_bridge.app.pool import pool_of, usual_processes
+    from miles_bridge.app.processes.pool import pool_of, usual_processes
 
     with pool_of(min(len(takes) // _SCORES_WORTH_A_PROCESS, usual_processes())) as pool:
         return pool.map("Writing scores", take_musicxml, [one.take for one in takes])

@@ -15,7 +15,7 @@ from miles_bridge.errors import MilesError
 if TYPE_CHECKING:
     from miles_bridge.formats.midi import MidiSong
     from miles_bridge.music.chart import Chart
-    from miles_bridge.music.keys import MidiEvent
+    from miles_bridge.music.midi_events import MidiEvent
     from miles_bridge.music.take import Take
 
 MAX_ALTERNATIVES = 100
@@ -39,12 +39,12 @@ def run(args: argparse.Namespace) -> None:
 
     from miles_bridge.app.offline import trade
     from miles_bridge.band.arrange import arrange
-    from miles_bridge.engine.settings import Settings
     from miles_bridge.formats.files import write_whole
     from miles_bridge.formats.midi import read_midi
-    from miles_bridge.formats.take import take_bytes
-    from miles_bridge.music.keys import is_press
+    from miles_bridge.music.midi_events import is_press
     from miles_bridge.music.take import Tempo
+    from miles_bridge.protocol.settings import Settings
+    from miles_bridge.takes.file import take_bytes
 
     settings = applied(Settings(), changes_from(args))
     for flag, given in (("--band-style", settings.band_style), ("--mute", settings.muted_parts)):
@@ -94,7 +94,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _refuse_to_overwrite(path: Path, calls: Path) -> None:
     """Only this command's own results may be replaced, since they can be made again."""
-    from miles_bridge.formats.take import is_take, read_take
+    from miles_bridge.takes.file import is_take, read_take
 
     if path.is_dir():
         raise MilesError(f"{path} is a folder; -o takes a file's name")
@@ -118,7 +118,7 @@ def _entry_in_miles_turn(take: Take) -> int | None:
 
 def _calls(song: MidiSong, path: Path, tracks: list[str] | None) -> tuple[MidiEvent, ...]:
     """Tracks of one name, or unnamed on one channel, are one pianist's hands. Drums are left out."""
-    from miles_bridge.formats.take import MILES_TRACK, PLAYER_TRACK, take_of
+    from miles_bridge.takes.file import MILES_TRACK, PLAYER_TRACK, take_of
 
     if tracks:
         return song.events_of(tracks)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from miles_bridge.analysis.tables import printable
-from miles_bridge.app.folders import corpus_folder
+from miles_bridge.corpus.store import Corpus
 from miles_bridge.errors import MilesError
+from miles_bridge.folders import corpus_folder
 from miles_bridge.formats.chart_titles import folded_title
-from miles_bridge.formats.corpus import Corpus
 from miles_bridge.music.phrase import Solo
 
 
@@ -57,9 +57,9 @@ def _add(corpus: Corpus, args: argparse.Namespace) -> None:
 
 
 def _solos_at(path: Path, args: argparse.Namespace) -> Iterator[Solo]:
-    from miles_bridge.formats.corpus_download import WEIMAR_NOTICE
-    from miles_bridge.formats.corpus_sources import is_weimar, read_solo, solo_files
-    from miles_bridge.formats.weimar import read_weimar
+    from miles_bridge.corpus.download import WEIMAR_NOTICE
+    from miles_bridge.corpus.sources import is_weimar, read_solo, solo_files
+    from miles_bridge.corpus.weimar import read_weimar
 
     def labelled(file: Path) -> Solo:
         solo = read_solo(file, args.track)
@@ -82,8 +82,8 @@ def _solos_at(path: Path, args: argparse.Namespace) -> Iterator[Solo]:
 
 
 def _download(corpus: Corpus, args: argparse.Namespace) -> None:
-    from miles_bridge.formats.corpus_download import WEIMAR_NOTICE, WEIMAR_SHA256, WEIMAR_URL, download
-    from miles_bridge.formats.weimar import read_weimar
+    from miles_bridge.corpus.download import WEIMAR_NOTICE, WEIMAR_SHA256, WEIMAR_URL, download
+    from miles_bridge.corpus.weimar import read_weimar
 
     print(WEIMAR_NOTICE, flush=True)
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ from miles_bridge.cli.options import add_port_arguments, add_sync_argument, appl
 from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
-    from miles_bridge.app.checkup import Finding
+    from miles_bridge.app.doctor import Finding
 
 MAX_SECONDS = 600
 
@@ -41,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _findings(args: argparse.Namespace, stack: ExitStack) -> Iterator[Finding]:
-    from miles_bridge.app.checkup import Finding, link_finding, listen, midi_findings, port_findings
-    from miles_bridge.app.folders import settings_file
+    from miles_bridge.app.doctor import Finding, link_finding, listen, midi_findings, port_findings
+    from miles_bridge.app.processes.window import WINDOW_FIX, missing_display, window_can_open
     from miles_bridge.app.settings_file import read_settings, store_settings
-    from miles_bridge.app.window import WINDOW_FIX, missing_display, window_can_open
     from miles_bridge.drivers.midi_system import MidiSystem
     from miles_bridge.drivers.ports import MidiPorts
+    from miles_bridge.folders import settings_file
 
     stored, complaint = read_settings(settings_file())
     settings, ports = applied(stored, changes_from(args)), None

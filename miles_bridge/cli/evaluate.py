@@ -8,15 +8,15 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from miles_bridge.analysis.evaluation import VIEWS, evaluation_csv, evaluation_html, evaluation_json, evaluation_text
 from miles_bridge.analysis.tables import csv_file
-from miles_bridge.app.evaluate import Plan, evaluate
-from miles_bridge.app.evaluate_calls import read_phrase
-from miles_bridge.app.folders import corpus_folder
-from miles_bridge.app.pool import MOST_PROCESSES, pool_of, usual_processes
+from miles_bridge.app.processes.pool import MOST_PROCESSES, pool_of, usual_processes
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
+from miles_bridge.corpus.store import Corpus
 from miles_bridge.errors import MilesError, command_line
-from miles_bridge.formats.corpus import Corpus
+from miles_bridge.evaluation.calls import read_phrase
+from miles_bridge.evaluation.report import VIEWS, evaluation_csv, evaluation_html, evaluation_json, evaluation_text
+from miles_bridge.evaluation.run import Plan, evaluate
+from miles_bridge.folders import corpus_folder
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, partners
 

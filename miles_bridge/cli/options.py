@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
-    from miles_bridge.engine.settings import Settings
+    from miles_bridge.protocol.settings import Settings
 
 _NOTE_NAME = r"(\d{1,3}|[A-G][#b♯♭]?\d)"
 _flags: dict[str, str] = {}

@@ -11,9 +11,8 @@ from miles_bridge.cli.sheet import add_chart_arguments
 from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
-    from miles_bridge.app.guide import Guide
-    from miles_bridge.app.setup import Mode
-    from miles_bridge.engine.orders import Rerun
+    from miles_bridge.protocol.guide import Guide
+    from miles_bridge.protocol.timing import Mode, Rerun
 
 _ROLES = {"in_port": "in", "out_port": "out", "band_port": "band"}
 
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def run_guided(args: argparse.Namespace, guide: Guide) -> int:
-    from miles_bridge.app.window import missing_display
+    from miles_bridge.app.processes.window import missing_display
 
     if missing_display():
         raise MilesError("a sitting needs the window for its forms, and there is no display")
@@ -46,12 +45,12 @@ def run_guided(args: argparse.Namespace, guide: Guide) -> int:
 
 def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None, rerun: Rerun | None = None) -> None:
     """What the command line names must work. What was stored gives way to the defaults if it no longer does."""
-    from miles_bridge.app.folders import settings_file, takes_folder
-    from miles_bridge.app.programme import Programme
+    from miles_bridge.app.loaded_tune import LoadedTune
     from miles_bridge.app.session import Plan, Session
     from miles_bridge.app.settings_file import read_settings
-    from miles_bridge.engine.feed import Notice
-    from miles_bridge.engine.settings import Settings
+    from miles_bridge.folders import settings_file, takes_folder
+    from miles_bridge.protocol.events import Notice
+    from miles_bridge.protocol.settings import Settings
 
     stored, complaint = read_settings(settings_file())
     notices = [Notice("settings", complaint)]
@@ -74,16 +73,16 @@ def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None
     if takes.exists() and not takes.is_dir():
         raise MilesError(f"--takes needs a folder, and {takes} is a file")
 
-    def load() -> Programme:
+    def load() -> LoadedTune:
         try:
-            return Programme.of(settings, given.get("bars"), given.get("transpose", 0))
+            return LoadedTune.of(settings, given.get("bars"), given.get("transpose", 0))
         except MilesError as error:
             if {"sheet", "song", "bars", "key"} & set(given):
                 raise
             notices.append(
                 Notice("tune", f"The tune in {settings_file()} does not open, so the blues is loaded. {error}")
             )
-            return Programme.of(settings.changed(own_tune | changes), None, given.get("transpose", 0))
+            return LoadedTune.of(settings.changed(own_tune | changes), None, given.get("transpose", 0))
 
     required = [role for name, role in _ROLES.items() if changes.get(name)]
     required += ["midi"] * bool(required or changes.get("midi_api")) + ["partner"] * bool(

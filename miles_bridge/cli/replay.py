@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from miles_bridge.engine.orders import Rerun
-    from miles_bridge.formats.take import read_take
+    from miles_bridge.protocol.timing import Rerun
+    from miles_bridge.takes.file import read_take
 
     take = read_take(args.take)
     if not 1 <= args.turn <= len(take.turns):

@@ -15,7 +15,7 @@ from miles_bridge.errors import MilesError
 if TYPE_CHECKING:
     from miles_bridge.formats.charts import Reading
     from miles_bridge.music.chart import Bar, Chart
-    from miles_bridge.music.chord import Chord
+    from miles_bridge.music.chords.chord import Chord
 
 _BARS_IN_A_ROW = 4
 
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _as_json(reading: Reading) -> dict[str, object]:
-    from miles_bridge.music.chord_key import key_name
+    from miles_bridge.music.chords.key import key_name
 
     def short(number: float) -> float:
         return int(number) if number == int(number) else round(number, 6)
@@ -99,7 +99,7 @@ def _as_json(reading: Reading) -> dict[str, object]:
 
 
 def _page(reading: Reading) -> str:
-    from miles_bridge.music.chord_key import key_name
+    from miles_bridge.music.chords.key import key_name
 
     chart = reading.chart
     facts = [

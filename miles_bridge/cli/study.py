@@ -13,12 +13,11 @@ import msgspec
 from miles_bridge.analysis.saving import check_replaceable
 from miles_bridge.analysis.tables import printable
 from miles_bridge.analysis.turns import MeasuredTake
-from miles_bridge.app.folders import corpus_folder, takes_folder
-from miles_bridge.app.reference import find_reference
-from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.options import add_rig_arguments
+from miles_bridge.corpus.reference import find_reference
+from miles_bridge.corpus.store import Corpus
 from miles_bridge.errors import MilesError, command_line, reason_for
-from miles_bridge.formats.corpus import Corpus
+from miles_bridge.folders import corpus_folder, takes_folder
 from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, load_partner
 from miles_bridge.study.answers import import_answers, stored_answers
@@ -28,6 +27,7 @@ from miles_bridge.study.config import CONFIG_NAME
 from miles_bridge.study.creation import EXPERIMENTS, create_study
 from miles_bridge.study.exports import export
 from miles_bridge.study.folder import Study, study_around
+from miles_bridge.study.guide import SittingGuide
 from miles_bridge.study.page import write_page
 from miles_bridge.study.results import Results, measured_file, practice_results, study_results
 from miles_bridge.study.spreadsheets import ORDERINGS, RATINGS, read_results, result_tables
@@ -227,7 +227,7 @@ def _withdraw(args: argparse.Namespace) -> None:
 
 
 def _measured(paths: Sequence[Path]) -> list[MeasuredTake]:
-    from miles_bridge.app.pool import pool_of, usual_processes
+    from miles_bridge.app.processes.pool import pool_of, usual_processes
 
     with pool_of(min(len(paths) // _TAKES_WORTH_A_PROCESS, usual_processes())) as pool:
         return pool.map("Measuring", measured_file, paths, together=10)

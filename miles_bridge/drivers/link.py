@@ -9,9 +9,9 @@ from typing import Any
 import aalink
 
 from miles_bridge.drivers.link_listener import PORT, LinkListener
-from miles_bridge.engine.link import LinkState, Membership
-from miles_bridge.engine.settings import Settings
-from miles_bridge.engine.timeline import Timeline
+from miles_bridge.engine.sync.link import LinkState, Membership
+from miles_bridge.engine.sync.timeline import Timeline
+from miles_bridge.protocol.settings import Settings
 
 _CLEAN_READ_S = 30e-6
 _ROUNDING_BEATS = 1e-4

@@ -8,7 +8,7 @@ import struct
 
 import ifaddr
 
-from miles_bridge.engine.link import Announcement
+from miles_bridge.engine.sync.link import Announcement
 
 GROUP, PORT = "224.76.78.75", 20808
 _HEADER = struct.Struct("!8sB3x8s")

@@ -10,14 +10,14 @@ from time import perf_counter
 from typing import Any, Literal
 
 from miles_bridge.drivers.midi_system import WINDOWS_LOOPBACKS, Direction, MidiSystem, find_port, port_names
-from miles_bridge.engine.echo import RETURN_S, Stamped
-from miles_bridge.engine.feed import Notice
-from miles_bridge.engine.midi_clock import CLOCK, CONTINUE, START, STOP
-from miles_bridge.engine.panel import Ports
+from miles_bridge.engine.input.echo import RETURN_S, Stamped
 from miles_bridge.engine.scheduler import ROUTES, Outlet
-from miles_bridge.engine.settings import Settings
+from miles_bridge.engine.sync.midi_clock import CLOCK, CONTINUE, START, STOP
 from miles_bridge.errors import MilesError
-from miles_bridge.music.keys import ALL_NOTES_OFF, CONTROL, NOTE_OFF, SUSTAIN, is_press
+from miles_bridge.music.midi_events import ALL_NOTES_OFF, CONTROL, NOTE_OFF, SUSTAIN, is_press
+from miles_bridge.protocol.events import Notice
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import Ports
 
 Role = Literal["in"] | Outlet
 ROLES: tuple[Role, ...] = ("in", "out", "band")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 
 from miles_bridge.engine.scheduler import Scheduler
-from miles_bridge.engine.settings import Settings
 from miles_bridge.music.backing import Backing, BandBar
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import on_tick, shifted
 from miles_bridge.music.swing import offbeat_at, swung
+from miles_bridge.protocol.settings import Settings
 
 _AHEAD_BEATS = 0.4
 """Off the usual grid, so that this work does not fall on a note."""

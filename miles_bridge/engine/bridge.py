@@ -9,23 +9,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
-from miles_bridge.engine.asks import Ask, PartnerOrder, Prepare, Reply
-from miles_bridge.engine.echo import Stamped
-from miles_bridge.engine.feed import FeedEvent, Notice, Position, Status, TakeEvent, Touched
-from miles_bridge.engine.hints import Hints
-from miles_bridge.engine.intake import Intake
-from miles_bridge.engine.link import Link
-from miles_bridge.engine.orders import Cue, Order, Rerun
-from miles_bridge.engine.panel import Act, Configure, Learn, PlayDemo
+from miles_bridge.engine.input.cc_mapping import CcMapping
+from miles_bridge.engine.input.echo import Stamped
+from miles_bridge.engine.input.intake import Intake
 from miles_bridge.engine.performance import JUMP_SLACK_BEATS, Lineup, Performance
-from miles_bridge.engine.remote import Remote
 from miles_bridge.engine.replay import Replay
 from miles_bridge.engine.scheduler import ROUTES, Outlet, Send
-from miles_bridge.engine.settings import Action
-from miles_bridge.engine.timeline import Timeline
-from miles_bridge.engine.transport import Transport
+from miles_bridge.engine.setup_warnings import SetupWarnings
+from miles_bridge.engine.sync.link import Link
+from miles_bridge.engine.sync.timeline import Timeline
+from miles_bridge.engine.sync.transport import Transport
 from miles_bridge.music.backing import CHANNELS, PROGRAMS
-from miles_bridge.music.keys import (
+from miles_bridge.music.line import PICKUP_BEATS
+from miles_bridge.music.midi_events import (
     ALL_NOTES_OFF,
     CONTROL,
     PROGRAM,
@@ -34,7 +30,11 @@ from miles_bridge.music.keys import (
     is_press,
     is_release,
 )
-from miles_bridge.music.line import PICKUP_BEATS
+from miles_bridge.protocol.events import FeedEvent, Notice, Position, Status, TakeEvent, Touched
+from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply
+from miles_bridge.protocol.settings import Action
+from miles_bridge.protocol.timing import Configuration, Order, Rerun
+from miles_bridge.protocol.window import Act, Configure, Learn, PlayDemo
 
 _PRE_ROLL_S = 2.0
 _ABANDONED_S = 15.0
@@ -49,13 +49,15 @@ Report = FeedEvent | PartnerOrder | Configure | Act
 class Bridge:
     """Times are seconds on the caller's clock. Results collect in `outbox`. Use from one thread."""
 
-    def __init__(self, cue: Cue, send: Send, open_link: Callable[[float], Link], chance: random.Random) -> None:
-        assert cue.chart is not None
+    def __init__(
+        self, configuration: Configuration, send: Send, open_link: Callable[[float], Link], chance: random.Random
+    ) -> None:
+        assert configuration.chart is not None
         self.outbox: list[Report] = []
-        self._chart, self._settings, self._backing = cue.chart, cue.settings, cue.backing
+        self._chart, self._settings, self._backing = configuration.chart, configuration.settings, configuration.backing
         self._port, self._chance = send, chance
-        self._transport = Transport(cue.chart, cue.settings, open_link, self.outbox.append)
-        self._intake, self._remote, self._hints = Intake(self.outbox.append), Remote(), Hints()
+        self._transport = Transport(configuration.chart, configuration.settings, open_link, self.outbox.append)
+        self._intake, self._cc_mapping, self._warnings = Intake(self.outbox.append), CcMapping(), SetupWarnings()
         self._take: Performance | None = None
         self._replay: Replay | None = None
         self._prepared: Prepare | None = None
@@ -79,7 +81,7 @@ class Bridge:
         self._follow()
         played: list[Stamped] = []
         for time_s, message in incoming:
-            if is_channel_message(message) and not self._remote.takes(message, self._settings):
+            if is_channel_message(message) and not self._cc_mapping.takes(message, self._settings):
                 played.append((time_s, message))
                 continue
             if played:
@@ -136,12 +138,12 @@ class Bridge:
             case Reply():
                 if self._take is not None:
                     self._take.receive(order)
-            case Cue():
-                self._cue(order)
+            case Configuration():
+                self._configure(order)
             case Act(action):
                 self._act(now_s, action)
             case Learn(control):
-                self._remote.learning = control
+                self._cc_mapping.learning = control
             case PlayDemo():
                 self.stop()
                 self._demo = True
@@ -191,13 +193,13 @@ class Bridge:
         if self._prepared != old:
             self.outbox.append(self._prepared)
 
-    def _cue(self, cue: Cue) -> None:
+    def _configure(self, configuration: Configuration) -> None:
         self._chart, self._settings, self._backing = (
-            cue.chart or self._chart,
-            cue.settings,
-            cue.backing or self._backing,
+            configuration.chart or self._chart,
+            configuration.settings,
+            configuration.backing or self._backing,
         )
-        self._transport.cue(self._now_s, self._chart, self._settings)
+        self._transport.configure(self._now_s, self._chart, self._settings)
         self._follow()
         if not (self._settings.armed or self._demo):
             self._transport.disarm()
@@ -238,7 +240,7 @@ class Bridge:
                 self._send(outlet, (CONTROL | channel, number, 0))
 
     def _control(self, time_s: float, message: tuple[int, ...]) -> None:
-        command = self._remote.command(message, self._settings)
+        command = self._cc_mapping.command(message, self._settings)
         if isinstance(command, Act):
             self._act(time_s - self._settings.input_latency_ms / 1000, command.action)
         elif command is not None:
@@ -248,7 +250,7 @@ class Bridge:
         for time_s, message in self._intake.players(self._now_s, incoming, final):
             time_s -= self._settings.input_latency_ms / 1000
             if is_press(message):
-                self._hints.pressed()
+                self._warnings.pressed()
                 self._active_s = time_s
                 settings = self._settings
                 if settings.start_on_note and settings.armed and not self._transport.rolling and not self.active:
@@ -363,7 +365,7 @@ class Bridge:
             round(replay.timeline.tempo_bpm if replay else take.tempo_bpm if take else transport.tempo_bpm, 1),
             self._demo,
             take is not None and take.last_chorus,
-            self._remote.learning or "",
+            self._cc_mapping.learning or "",
         )
         old = self._status
         if (
@@ -374,4 +376,4 @@ class Bridge:
             self._status = status
             self.outbox.append(status)
         turn_passed = take is not None and not self._demo and take.player_has_had_a_turn
-        self.outbox += self._hints.update(now_s, transport, self._settings, turn_passed)
+        self.outbox += self._warnings.update(now_s, transport, self._settings, turn_passed)

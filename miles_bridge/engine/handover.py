@@ -12,15 +12,15 @@ import random
 from dataclasses import replace
 from itertools import count
 
-from miles_bridge.engine.asks import Ask, Reply, Settled
 from miles_bridge.engine.playable import playable
-from miles_bridge.engine.settings import Settings
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.exchange import Answer, Controls
 from miles_bridge.music.line import LANDING_BEATS
 from miles_bridge.music.notes import Note, on_tick, shifted, to_ticks
 from miles_bridge.music.riff import riff
 from miles_bridge.music.take import Miss, Turn
+from miles_bridge.protocol.partner import Ask, Reply, Settled
+from miles_bridge.protocol.settings import Settings
 
 FALLBACK = "fallback"
 _THINKING_S = 0.25

@@ -7,19 +7,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from miles_bridge.engine.accompanist import Accompanist
-from miles_bridge.engine.asks import PartnerOrder, Reply, Warm
-from miles_bridge.engine.feed import Began, Ended, Planned, Played, Silenced, Sounded, TakeEvent, Turns
 from miles_bridge.engine.handover import Handover, draft_beats, turn_seed
-from miles_bridge.engine.scheduler import Performer, Scheduler, Send
-from miles_bridge.engine.settings import Settings
+from miles_bridge.engine.scheduler import Scheduler, Send
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.music.backing import Backing
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.grid import feel_over
-from miles_bridge.music.keys import MidiEvent, key_events
+from miles_bridge.music.midi_events import MidiEvent, key_events
 from miles_bridge.music.notes import Note, on_tick, shifted
 from miles_bridge.music.riff import left_hand, riff
 from miles_bridge.music.take import Tempo, Turn
+from miles_bridge.protocol.events import Began, Ended, Performer, Planned, Played, Silenced, Sounded, TakeEvent, Turns
+from miles_bridge.protocol.partner import PartnerOrder, Reply, Warm
+from miles_bridge.protocol.settings import Settings
 
 STALE_S = 0.15
 """A note this late, after a stall or a leap of the clock, is dropped."""

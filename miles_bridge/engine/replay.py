@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-from miles_bridge.engine.feed import Began, Ended, Planned, Played, Sounded, TakeEvent, Turns
-from miles_bridge.engine.scheduler import Performer, Scheduler, Send
-from miles_bridge.engine.timeline import Timeline
-from miles_bridge.music.keys import CONTROL, SUSTAIN
+from miles_bridge.engine.scheduler import Scheduler, Send
+from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.music.line import PICKUP_BEATS
+from miles_bridge.music.midi_events import CONTROL, SUSTAIN
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Take, Tempo
+from miles_bridge.protocol.events import Began, Ended, Performer, Planned, Played, Sounded, TakeEvent, Turns
 
 _AHEAD_BEATS = 4.0
 _LEAD_IN_S = 0.3

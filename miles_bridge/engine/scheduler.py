@@ -8,13 +8,11 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Literal
 
-from miles_bridge.engine.feed import Voice
 from miles_bridge.music.backing import CHANNELS
-from miles_bridge.music.keys import CONTROL, NOTE_OFF, NOTE_ON, SUSTAIN
+from miles_bridge.music.midi_events import CONTROL, NOTE_OFF, NOTE_ON, SUSTAIN
 from miles_bridge.music.notes import TICKS_PER_BEAT, Note, on_tick
+from miles_bridge.protocol.events import Performer
 
-Performer = Voice | Literal["player"]
-"""The player is sent only in a demo or a replay."""
 Outlet = Literal["out", "band"]
 Send = Callable[[Outlet, tuple[int, ...]], None]
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from miles_bridge.engine.settings import Settings
+from miles_bridge.music.bars import Side
 from miles_bridge.music.chart import Chart
-from miles_bridge.music.take import Side, Turn
+from miles_bridge.music.take import Turn
+from miles_bridge.protocol.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,12 +13,12 @@ from pathlib import Path
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_titles import best_title, nearest
 from miles_bridge.music.chart import Chart, Key
-from miles_bridge.music.chord_key import key_name, likely_key, parse_key
-from miles_bridge.music.form import unroll
-from miles_bridge.music.form_bars import Played, played
-from miles_bridge.music.form_chorus import chorus_order, picked_order
-from miles_bridge.music.form_marks import MAX_WORDS_LENGTH, Sheet
-from miles_bridge.music.form_style import feel_and_style, usual_tempo_bpm
+from miles_bridge.music.chords.key import key_name, likely_key, parse_key
+from miles_bridge.music.form.bars import UnrolledBars, played
+from miles_bridge.music.form.chorus import chorus_order, picked_order
+from miles_bridge.music.form.marks import MAX_WORDS_LENGTH, Sheet
+from miles_bridge.music.form.style_words import feel_and_style, usual_tempo_bpm
+from miles_bridge.music.form.unroll import unroll
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.transpose import transposed
 
@@ -112,7 +112,7 @@ def song_titles(source: str) -> list[str]:
     with _naming(source):
         content = _content(source)
         if isinstance(content, str) and _LINK.search(content):
-            from miles_bridge.formats.ireal_link import songs_in
+            from miles_bridge.formats.ireal.link import songs_in
 
             return [_plain(song.title) for song in songs_in(content)]
         return [_sheet(source, None).title]
@@ -192,16 +192,16 @@ def _content(source: str) -> str | bytes:
 def _sheet(source: str, song: str | None) -> Sheet:
     content = _content(source)
     if isinstance(content, bytes):
-        from miles_bridge.formats.musicxml import read_musicxml
+        from miles_bridge.formats.musicxml.reader import read_musicxml
 
         sheet = read_musicxml(content)
     elif _LINK.search(content):
-        from miles_bridge.formats.ireal import read_song
-        from miles_bridge.formats.ireal_link import pick_song, songs_in
+        from miles_bridge.formats.ireal.link import pick_song, songs_in
+        from miles_bridge.formats.ireal.song import read_song
 
         sheet, song = read_song(pick_song(songs_in(content), song)), None
     else:
-        from miles_bridge.formats.text_chart import read_text_chart
+        from miles_bridge.formats.text.chart import read_text_chart
 
         sheet = read_text_chart(content)
     sheet.title = _plain(sheet.title) or ("Untitled" if _is_link(source) else _plain(Path(source).stem))
@@ -217,7 +217,7 @@ def _bar_range(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _chart(sheet: Sheet, music: Played, first: int) -> Chart:
+def _chart(sheet: Sheet, music: UnrolledBars, first: int) -> Chart:
     """Tempo, key and feel are those in force at written bar `first`, or else the first that are given."""
     outwards = sheet.bars[first::-1] + sheet.bars[first + 1 :]
     nearby = sheet.bars[first : first + 2] + sheet.bars[:first][::-1]

@@ -11,7 +11,7 @@ import mido
 from mido.midifiles.meta import MetaSpec, add_meta_spec
 
 from miles_bridge.errors import MilesError
-from miles_bridge.music.keys import MidiEvent, is_press
+from miles_bridge.music.midi_events import MidiEvent, is_press
 from miles_bridge.music.notes import TICKS_PER_BEAT, on_tick, to_ticks
 from miles_bridge.music.take import Tempo
 

@@ -1,10 +1,11 @@
-"""A band's parts, written out ahead so that playing them takes no thought."""
+"""What passes between the engine and the band."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Literal
 
+from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.notes import Note
 
 Part = Literal["bass", "drums", "comping"]
@@ -14,7 +15,26 @@ PROGRAMS: dict[Part, int] = {"bass": 32, "comping": 4}
 """General MIDI programs, from 0: acoustic bass and electric piano."""
 
 BandBar = tuple[tuple[Part, Note], ...]
-"""Notes on the written grid, without swing, in beats from the bar's downbeat. Each starts inside the bar."""
+"""Notes as they are played, swing included, in beats from the bar's downbeat."""
+Occasion = Literal["count-in", "bar", "ending"]
+
+
+@dataclass(frozen=True)
+class BandRequest:
+    """One bar to play. Bars are asked for in order, once each, a beat or two before they start."""
+
+    occasion: Occasion
+    bar: TakeBar
+    """For a count-in the take's first bar, and for the ending its last."""
+    before: tuple[TakeBar, ...]
+    following: tuple[TakeBar, ...]
+    """Up to eight bars on each side. `following` stops where the take ends."""
+    tempo_bpm: float
+    player_notes: tuple[Note, ...] = ()
+    miles_notes: tuple[Note, ...] = ()
+    """What each side began in the last four bars, both hands, in beats from the coming downbeat."""
+    heard_beats: float = 0.0
+    """Where hearing stops, in the same beats."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import Note
 from miles_bridge.music.swing import Feel
 

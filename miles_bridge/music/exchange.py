@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chart import Changes, Chart
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
@@ -48,11 +49,19 @@ class Request:
     free_from_beats: float = 0.0
     final: bool = False
     """Whether this turn ends the tune."""
+    bars: tuple[TakeBar, ...] = ()
+    """The bars of `changes`, with their key, melody and place in the form."""
+    pickup_beats: float = 0.0
+    """How far before the downbeat a draft may begin."""
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A line as it is to be played, swing included, `opening` and all."""
+    """What is to be played, swing included, `opening` and all.
+
+    It may hold chords, begin with a pickup, and end on a note that lands on the next downbeat or is held over it.
+    Outside its own bars it gives way to the player.
+    """
 
     notes: tuple[Note, ...]
     device: str = ""
@@ -61,6 +70,8 @@ class Answer:
     """The notes that it took from the call, in the call's beats."""
     answer_motif: tuple[Note, ...] = ()
     """Those of `notes` that develop them."""
+    left_hand: tuple[Note, ...] = ()
+    """Chords under the line. They get a track of their own."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import random
 from itertools import pairwise
 
 from miles_bridge.music.chart import Changes
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import Note, folded
 from miles_bridge.music.swing import Feel, offbeat_at, swung
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import Literal
 
 from miles_bridge.music.backing import Part
+from miles_bridge.music.bars import Side, TakeBar
 from miles_bridge.music.chart import Changes, Chart
 from miles_bridge.music.exchange import Controls
-from miles_bridge.music.keys import MidiEvent, played_notes
 from miles_bridge.music.line import CallWindow, line_of
+from miles_bridge.music.midi_events import MidiEvent, played_notes
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import Feel
 
-Side = Literal["player", "miles"]
 Miss = Literal["draft", "replan", "notes"]
 """A draft or replan that came late or failed, or notes that were dropped because the machine stalled."""
 
@@ -69,6 +69,10 @@ class Take:
     """Both hands and the pedals, in order. Pickups before the form have negative beats."""
     miles_notes: tuple[Note, ...]
     band_notes: dict[Part, tuple[Note, ...]] = field(default_factory=dict)
+    left_hand: tuple[Note, ...] = ()
+    """What MILES played under its line."""
+    bars: tuple[TakeBar, ...] = ()
+    """The bars of `turns`, as they were played."""
 
     @cached_property
     def player_notes(self) -> tuple[Note, ...]:

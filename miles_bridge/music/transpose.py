@@ -6,8 +6,8 @@ from dataclasses import replace
 from statistics import fmean
 
 from miles_bridge.music.chart import Change, Chart, Key
-from miles_bridge.music.chord import Chord
-from miles_bridge.music.chord_grammar import split_symbol
+from miles_bridge.music.chords.chord import Chord
+from miles_bridge.music.chords.grammar import split_symbol
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, folded, shifted
 
 _FIFTHS = "FCGDAEB"
@@ -27,6 +27,11 @@ def note_name(fifths: int) -> str:
         fifths = folded(fifths, _FLATTEST, _SHARPEST)
     sharps, letter = divmod(fifths + 1, 7)
     return _FIFTHS[letter] + "#" * sharps + "b" * -sharps
+
+
+def shortest_way(semitones: int) -> int:
+    """The same change of key as a move of at most a fourth down or a tritone up."""
+    return (semitones + 5) % 12 - 5
 
 
 def moved_chord(chord: Chord, fifths: int) -> Chord:

@@ -32,19 +32,23 @@ def _own(target: str, summary: str) -> _Listing:
 
 _BUILT_IN = {
     "sideman": _own("sideman:Sideman", "develops your motifs with a model of master soloists (the default)"),
-    "retrieval": _own("retrieval:Retrieval", "plays the reference solo's own bars, whatever you play"),
-    "note-random": _own("note_random:NoteRandom", "random notes from each chord's scale"),
-    "note-oracle": _own("note_oracle:NoteOracle", "recombines your notes and the reference solo's"),
-    "token-random": _own("token_random:TokenRandom", "random v1 tokens"),
-    "markov-v1": _own("token_markov:MarkovV1", "a third-order Markov chain over v1 tokens"),
-    "markov-v2": _own("token_markov:MarkovV2", "a variable-order Markov chain over v2 tokens"),
-    "oracle-v1": _own("token_oracle:OracleV1", "a factor oracle over v1 tokens, starting in your phrase"),
-    "oracle-v2": _own("token_oracle:OracleV2", "a factor oracle over runs of v2 tokens; the thesis's best rated"),
-    "shuffle": _own("shuffle:Shuffle", "mirrors, flips and transposes parts of your phrase"),
-    "transformer": _own("token_neural:Transformer", "a small transformer that continues your v1 tokens"),
-    "neural-net": _own("token_neural:NeuralNet", "a tiny feed-forward network over v2 tokens"),
-    "noterep-markov": _own("noterep_markov:NoteRepMarkov", "a Continuator over whole notes that ignores the chords"),
-    "replay": _own("replay:Replay", "plays your phrase back, bent to the new chords"),
+    "retrieval": _own("thesis.retrieval:Retrieval", "plays the reference solo's own bars, whatever you play"),
+    "note-random": _own("thesis.note_random:NoteRandom", "random notes from each chord's scale"),
+    "note-oracle": _own("thesis.note_oracle:NoteOracle", "recombines your notes and the reference solo's"),
+    "token-random": _own("thesis.token_random:TokenRandom", "random v1 tokens"),
+    "markov-v1": _own("thesis.token_markov:MarkovV1", "a third-order Markov chain over v1 tokens"),
+    "markov-v2": _own("thesis.token_markov:MarkovV2", "a variable-order Markov chain over v2 tokens"),
+    "oracle-v1": _own("thesis.token_oracle:OracleV1", "a factor oracle over v1 tokens, starting in your phrase"),
+    "oracle-v2": _own(
+        "thesis.token_oracle:OracleV2", "a factor oracle over runs of v2 tokens; the thesis's best rated"
+    ),
+    "shuffle": _own("thesis.shuffle:Shuffle", "mirrors, flips and transposes parts of your phrase"),
+    "transformer": _own("thesis.token_neural:Transformer", "a small transformer that continues your v1 tokens"),
+    "neural-net": _own("thesis.token_neural:NeuralNet", "a tiny feed-forward network over v2 tokens"),
+    "noterep-markov": _own(
+        "thesis.noterep_markov:NoteRepMarkov", "a Continuator over whole notes that ignores the chords"
+    ),
+    "replay": _own("thesis.replay:Replay", "plays your phrase back, bent to the new chords"),
 }
 
 

@@ -6,12 +6,12 @@ import hmac
 import secrets
 
 from miles_bridge.formats.files import write_whole
-from miles_bridge.study.folder import Played, Study
+from miles_bridge.study.folder import Study, StudyTake
 
-Pair = tuple[Played, Played]
+Pair = tuple[StudyTake, StudyTake]
 
 
-def repeated_pairs(study: Study, takes: list[Played]) -> list[Pair]:
+def repeated_pairs(study: Study, takes: list[StudyTake]) -> list[Pair]:
     """Each take of the first sitting with its repeat in the last, in that order."""
     if not study.design.repeat_first_sitting:
         return []
@@ -40,7 +40,7 @@ class Blinding:
     def _code(self, *words: str) -> str:
         return hmac.new(self._salt, " ".join((self.rater, *words)).encode(), "sha256").hexdigest()[:16]
 
-    def sides(self, pair: Pair) -> dict[str, Played]:
+    def sides(self, pair: Pair) -> dict[str, StudyTake]:
         """The two takes by code, in the order shown."""
         coded = {self._code("side", take.name): take for take in pair}
         return dict(sorted(coded.items()))

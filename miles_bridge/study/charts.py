@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from miles_bridge.engine.settings import WHOLE_CHORUS, Settings
 from miles_bridge.music.chart import Chart
-from miles_bridge.music.chord_grammar import pretty
-from miles_bridge.music.chord_key import key_name
+from miles_bridge.music.chords.grammar import pretty
+from miles_bridge.music.chords.key import key_name
+from miles_bridge.protocol.settings import WHOLE_CHORUS, Settings
 from miles_bridge.study.conditions import chart_of
 from miles_bridge.study.folder import Study
 from miles_bridge.study.page import render

@@ -5,16 +5,16 @@ from __future__ import annotations
 from itertools import pairwise
 from pathlib import Path
 
-from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.formats.files import write_whole
-from miles_bridge.formats.take import read_take
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.take import Take
+from miles_bridge.protocol.settings import Settings
 from miles_bridge.study.config import Tune
 from miles_bridge.study.folder import Study
 from miles_bridge.study.plan import Slot
+from miles_bridge.takes.file import read_take
 
 _TEMPO_TOLERANCE = 0.005
 """A tempo that is read from MIDI clock is an estimate."""

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.toml import toml_table
+from miles_bridge.protocol.settings import Settings
 from miles_bridge.study.records import FORMAT_VERSION, check_version, plain_reason, read_limited
 
 CONFIG_NAME = "study.toml"

@@ -16,7 +16,7 @@ from miles_bridge.study.records import Consent, SelfRating, ratings_path, read_r
 
 
 @dataclass(frozen=True)
-class Played:
+class StudyTake:
     """A take that counts."""
 
     name: str
@@ -123,19 +123,19 @@ class Study:
         """Oldest first: a take's name begins with the time at which it started."""
         return sorted(self.slot_folder(slot).glob("[!.]*.mid"))
 
-    def played(self, slot: Slot) -> Played | None:
+    def played(self, slot: Slot) -> StudyTake | None:
         for path in self._takes(slot):
             if ratings_path(path).exists() and (rating := read_record(ratings_path(path), SelfRating)).scores:
-                return Played(slot.name, path, slot, rating)
+                return StudyTake(slot.name, path, slot, rating)
         return None
 
     def unrated(self, slot: Slot) -> Path | None:
         """The latest take, if it was neither rated nor set aside. Nobody could still rate an earlier one."""
         return next((path for path in self._takes(slot)[-1:] if not ratings_path(path).exists()), None)
 
-    def all_played(self) -> list[Played]:
+    def all_played(self) -> list[StudyTake]:
         if self.config.book is not None:
-            return [Played(f"book/{path.stem}", path) for path in book_takes(self.root / self.config.book)]
+            return [StudyTake(f"book/{path.stem}", path) for path in book_takes(self.root / self.config.book)]
         slots = (slot for name in self.participants for sitting in self.sittings(name) for slot in sitting.slots)
         return [played for slot in slots if (played := self.played(slot))]
 

@@ -9,12 +9,12 @@ from typing import Literal
 from miles_bridge.analysis.pages import environment
 from miles_bridge.analysis.picture import picture_html
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.take import read_take
 from miles_bridge.study.blinding import Blinding
 from miles_bridge.study.exports import export
 from miles_bridge.study.folder import Study
 from miles_bridge.study.questions import QUESTIONS, SCALE
 from miles_bridge.study.records import FORMAT_VERSION
+from miles_bridge.takes.file import read_take
 
 Section = Literal["ratings", "pairs"]
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from miles_bridge.analysis.turns import MeasuredTake, measured
-from miles_bridge.formats.take import read_take
 from miles_bridge.study.answers import stored_answers
 from miles_bridge.study.blinding import repeated_pairs
-from miles_bridge.study.folder import Played, Study
+from miles_bridge.study.folder import Study, StudyTake
 from miles_bridge.study.records import RATINGS_SUFFIX, Scores, SelfRating, Thoughts, read_record
+from miles_bridge.takes.file import read_take
 
 Role = Literal["self", "expert", "peer"]
 Measurer = Callable[[Sequence[Path]], list[MeasuredTake]]
@@ -77,7 +77,7 @@ def measured_file(path: Path) -> MeasuredTake:
     return measured(path.stem, read_take(path))
 
 
-def _trials(study: Study, takes: list[tuple[Played, MeasuredTake]]) -> dict[str, Trial]:
+def _trials(study: Study, takes: list[tuple[StudyTake, MeasuredTake]]) -> dict[str, Trial]:
     """By name. Two tunes with one title, such as a tune at two tempos, are told apart by their places in the config."""
     places = {played.name: study.design.tunes.index(played.slot.tune) + 1 for played, _ in takes if played.slot}
     titles = {places.get(played.name): one.take.chart.title for played, one in takes}

@@ -10,7 +10,7 @@ from typing import TypeVar, get_args
 from msgspec import Struct
 
 from miles_bridge.analysis.turns import SIDES, MeasuredTake
-from miles_bridge.music.take import Side
+from miles_bridge.music.bars import Side
 from miles_bridge.study.estimates import (
     Accuracy,
     Agreement,

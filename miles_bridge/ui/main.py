@@ -6,7 +6,7 @@ import gc
 
 from PySide6.QtCore import QSocketNotifier
 
-from miles_bridge.engine.panel import Command, Wire
+from miles_bridge.protocol.window import Command, Wire
 from miles_bridge.ui.display import application
 from miles_bridge.ui.theme import apply_theme, icon
 from miles_bridge.ui.window import Window

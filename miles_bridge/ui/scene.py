@@ -8,15 +8,16 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from miles_bridge.engine.feed import Began, Ended, Played, Position, Sounded, Status, TakeEvent, Touched, Turns
-from miles_bridge.engine.panel import Blind, Loaded, Update
-from miles_bridge.engine.recording import Recording
-from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan, other
+from miles_bridge.music.bars import Side
 from miles_bridge.music.chart import Bar, Chart
-from miles_bridge.music.keys import Keyboard, MidiEvent
+from miles_bridge.music.midi_events import Keyboard, MidiEvent
 from miles_bridge.music.notes import Note
-from miles_bridge.music.take import Side, Turn
+from miles_bridge.music.take import Turn
+from miles_bridge.protocol.events import Began, Ended, Played, Position, Sounded, Status, TakeEvent, Touched, Turns
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import Blind, Loaded, Update
+from miles_bridge.takes.recording import Recording
 
 _LONGEST_NOTE_BEATS = 64
 _TURNS_REMEMBERED = 48

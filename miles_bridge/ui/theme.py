@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from miles_bridge.music.take import Side
+from miles_bridge.music.bars import Side
 
 GROUND = "#0e1116"
 PANEL = "#171b23"

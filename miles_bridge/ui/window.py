@@ -10,8 +10,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from miles_bridge.engine.feed import Began, Ended, Notice, Played, Sounded, Status, Touched
-from miles_bridge.engine.panel import (
+from miles_bridge.music.chart import Chart
+from miles_bridge.protocol.events import Began, Ended, Notice, Played, Sounded, Status, Touched
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import (
     Act,
     Blind,
     Command,
@@ -24,20 +26,18 @@ from miles_bridge.engine.panel import (
     Tunes,
     Update,
 )
-from miles_bridge.engine.settings import Settings
-from miles_bridge.music.chart import Chart
-from miles_bridge.ui.bars import BottomBar, TopBar
-from miles_bridge.ui.fields import Desk
-from miles_bridge.ui.form_page import FormPage
-from miles_bridge.ui.hint_panel import HintPanel
-from miles_bridge.ui.parts import Panel
+from miles_bridge.ui.panels.hint import HintPanel
+from miles_bridge.ui.panels.questions import FormPage
+from miles_bridge.ui.panels.settings import SettingsPanel
+from miles_bridge.ui.panels.takes import TakesPanel
+from miles_bridge.ui.panels.tune import TunePanel, dropped_source
 from miles_bridge.ui.scene import Scene
-from miles_bridge.ui.settings_panel import SettingsPanel
 from miles_bridge.ui.shortcuts import SHORTCUTS
-from miles_bridge.ui.stage import Stage
-from miles_bridge.ui.status import NoticeBar
-from miles_bridge.ui.takes_panel import TakesPanel
-from miles_bridge.ui.tune_panel import TunePanel, dropped_source
+from miles_bridge.ui.views.stage import Stage
+from miles_bridge.ui.widgets.fields import SessionLink
+from miles_bridge.ui.widgets.parts import Panel
+from miles_bridge.ui.widgets.status import NoticeBar
+from miles_bridge.ui.widgets.toolbars import BottomBar, TopBar
 
 USUAL_SIZE, SMALLEST_SIZE = (720, 420), (620, 360)
 
@@ -45,14 +45,18 @@ USUAL_SIZE, SMALLEST_SIZE = (720, 420), (620, 360)
 class Window(QWidget):
     def __init__(self, send: Callable[[Command], None], clock: Callable[[], float] = time.perf_counter) -> None:
         super().__init__()
-        self.scene, self.desk = Scene(), Desk(send)
+        self.scene, self.session = Scene(), SessionLink(send)
         self.form: FormPage | None = None
         self._ports = Ports()
         self._chart: Chart | None = None
         self._greeted = self._hint_waits = self._built_in = False
-        self.top, self.bottom = TopBar(self.desk, self.do), BottomBar(self.desk, self.do)
+        self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
-        self.tunes, self.takes, self.more = TunePanel(self.desk), TakesPanel(self.desk), SettingsPanel(self.desk)
+        self.tunes, self.takes, self.more = (
+            TunePanel(self.session),
+            TakesPanel(self.session),
+            SettingsPanel(self.session),
+        )
         self.hint = HintPanel(partial(self.do, "demo"))
         for panel in (self.tunes, self.takes, self.more, self.hint):
             self.stage.below.addWidget(panel)
@@ -123,7 +127,7 @@ class Window(QWidget):
                 self._show_form(self.form is not None)
 
     def _show_settings(self, settings: Settings) -> None:
-        self.desk.show(settings)
+        self.session.show(settings)
         self.hint.show_routing(self._ports, settings)
         if not (self._greeted or settings.hint_seen or self.scene.running or self.scene.blind):
             self._open(self.hint)
@@ -139,7 +143,7 @@ class Window(QWidget):
         recording = self.scene.recording
         if self._hint_waits and recording and not self.scene.blind:
             if recording.player_events and not self._built_in:
-                self.desk.change("hint_seen", True)
+                self.session.change("hint_seen", True)
             elif self.stage.below.currentWidget() is self.stage.roll:
                 self._open(self.hint)
         self._hint_waits = self._built_in = False
@@ -148,7 +152,7 @@ class Window(QWidget):
         """Put a panel, or else the piano roll, in the lower half. A hint that is left has been `seen`."""
         below = self.stage.below
         if seen and below.currentWidget() is self.hint and not self.scene.settings.hint_seen:
-            self.desk.change("hint_seen", True)
+            self.session.change("hint_seen", True)
         self.setFocus()
         below.setCurrentWidget(panel or self.stage.roll)
         (panel or self).setFocus()
@@ -167,7 +171,7 @@ class Window(QWidget):
 
     def _reply(self, reply: FormReply) -> None:
         self._ask(None)
-        self.desk.send(reply)
+        self.session.send(reply)
 
     def _show_form(self, shown: bool) -> None:
         """A form has the window and the keyboard to itself, but gives way to a take that the DAW starts."""
@@ -185,18 +189,18 @@ class Window(QWidget):
 
     def do(self, name: str) -> None:
         """Carry out the shortcut of that name."""
-        desk, below = self.desk, self.stage.below
+        session, below = self.session, self.stage.below
         panels = {"tune": self.tunes, "takes": self.takes, "more": self.more, "hint": self.hint}
         match name:
             case "start-stop":
-                desk.send(Act("start" if self.scene.status.state == "waiting" else "stop"))
+                session.send(Act("start" if self.scene.status.state == "waiting" else "stop"))
             case "last-chorus" | "bar-one" | "nudge-back" | "nudge-forward" | "panic" | "next-partner":
-                desk.send(Act(name))
+                session.send(Act(name))
                 self.bottom.show_status(self.scene.status)
             case "armed" | "on_top":
-                desk.change(name, not getattr(desk.settings, name))
+                session.change(name, not getattr(session.settings, name))
             case "demo":
-                desk.send(PlayDemo())
+                session.send(PlayDemo())
             case "open":
                 self.tunes.browse()
             case "chart-up" | "chart-down":

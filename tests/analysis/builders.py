@@ -1,7 +1,7 @@
 """Takes made from plain notes."""
 
 from miles_bridge.music.chart import Key
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.take import Take, Tempo, Turn
 from tests.support import chart_of
 

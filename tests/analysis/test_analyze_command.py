@@ -8,13 +8,13 @@ from pytest import approx
 
 from miles_bridge.analysis.order import in_counting_order
 from miles_bridge.cli.main import main
-from miles_bridge.engine.feed import Began, Ended, Played, Turns
-from miles_bridge.engine.recording import Recording
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
-from miles_bridge.formats.take import take_bytes
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.take import Tempo
+from miles_bridge.protocol.events import Began, Ended, Played, Turns
+from miles_bridge.takes.file import take_bytes
+from miles_bridge.takes.recording import Recording
 from tests.analysis.builders import NASTY, take_of
 from tests.support import chart_of, miles, run_of
 

@@ -10,7 +10,7 @@ from miles_bridge.analysis.plots import Series, plot
 from miles_bridge.analysis.report import takes_html
 from miles_bridge.analysis.tables import csv_text
 from miles_bridge.music.chart import Bar, Change
-from miles_bridge.music.chord import Chord
+from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Tempo
 from tests.analysis.builders import NASTY, take_of

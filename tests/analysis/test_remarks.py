@@ -4,10 +4,10 @@ from random import Random
 import pytest
 from pytest import approx
 
-from miles_bridge.analysis.comparison import Round, row_of
-from miles_bridge.analysis.population import shares_of
 from miles_bridge.analysis.remarks import progress, remarks
 from miles_bridge.analysis.turns import measured
+from miles_bridge.evaluation.comparison import Round, row_of
+from miles_bridge.evaluation.population import shares_of
 from miles_bridge.music.chart import Key
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase

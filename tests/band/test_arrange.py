@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from miles_bridge.band import drums
 from miles_bridge.band.arrange import arrange, closing_chord
 from miles_bridge.music.chart import Bar, Change, Chart, Key, Style
-from miles_bridge.music.chord_grammar import parse_chord
+from miles_bridge.music.chords.grammar import parse_chord
 from miles_bridge.music.notes import shifted
 from tests.support import BLUES, chart_of
 

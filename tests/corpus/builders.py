@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase, Solo
 from miles_bridge.music.take import Tempo

@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from miles_bridge.app.folders import corpus_folder
 from miles_bridge.cli.main import main
-from miles_bridge.formats.corpus import Corpus
+from miles_bridge.corpus.store import Corpus
+from miles_bridge.folders import corpus_folder
 from tests.corpus.builders import write_weimar
 
 

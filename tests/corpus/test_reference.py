@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miles_bridge.app.folders import corpus_folder
-from miles_bridge.app.reference import find_reference
-from miles_bridge.app.reference_fit import fit_to_chart
+from miles_bridge.corpus.reference import find_reference
+from miles_bridge.corpus.reference_fit import fit_to_chart
+from miles_bridge.corpus.store import Corpus
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.corpus import Corpus
-from miles_bridge.formats.take import read_take
+from miles_bridge.folders import corpus_folder
 from miles_bridge.music.chart import Key
 from miles_bridge.music.transpose import transposed
+from miles_bridge.takes.file import read_take
 from tests.corpus.builders import solo_over, write_midi
 from tests.support import BLUES, chart_of, miles, run_of
 

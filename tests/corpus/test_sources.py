@@ -1,12 +1,12 @@
 import pytest
 
+from miles_bridge.corpus.sources import read_solo
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.corpus_sources import read_solo
-from miles_bridge.formats.take import take_bytes
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.notes import Note
 from miles_bridge.music.swing import swung
 from miles_bridge.music.take import Take, Tempo, Turn
+from miles_bridge.takes.file import take_bytes
 from tests.corpus.builders import write_midi, write_weimar
 from tests.support import chart_of, miles, run_of
 

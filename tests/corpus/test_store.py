@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from miles_bridge.corpus.store import Corpus, Entry
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.corpus import Corpus, Entry
 from miles_bridge.music.chart import Key
 from miles_bridge.music.notes import Note
 from tests.corpus.builders import solo_over

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from miles_bridge.app.offline import trade
-from miles_bridge.engine.asks import Settled, Warm
-from miles_bridge.engine.feed import Ended
-from miles_bridge.engine.panel import PlayDemo
-from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
+from miles_bridge.protocol.events import Ended
+from miles_bridge.protocol.partner import Settled, Warm
+from miles_bridge.protocol.window import PlayDemo
+from miles_bridge.takes.file import read_take, take_bytes
 from tests.rig.bench import Bench, quarters, sides
 from tests.support import chart_of, run_of
 

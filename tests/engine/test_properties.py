@@ -5,13 +5,13 @@ from typing import get_args
 
 import pytest
 
-from miles_bridge.engine.feed import Began, Sounded, TakeEvent
-from miles_bridge.engine.panel import PlayDemo
-from miles_bridge.engine.recording import Recording
-from miles_bridge.engine.settings import Action
-from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
+from miles_bridge.protocol.events import Began, Sounded, TakeEvent
+from miles_bridge.protocol.settings import Action
+from miles_bridge.protocol.window import PlayDemo
+from miles_bridge.takes.file import read_take, take_bytes
+from miles_bridge.takes.recording import Recording
 from tests.rig.bench import CONTINUE, START, STOP, Bench, position
 from tests.support import chart_of
 

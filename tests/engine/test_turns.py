@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miles_bridge.engine.settings import Settings
 from miles_bridge.engine.turns import TurnPlan
+from miles_bridge.protocol.settings import Settings
 from tests.support import chart_of
 
 

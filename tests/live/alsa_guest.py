@@ -9,7 +9,7 @@ import rtmidi
 
 from miles_bridge.drivers.midi_system import MidiSystem
 from miles_bridge.drivers.ports import MidiPorts
-from miles_bridge.engine.settings import Settings
+from miles_bridge.protocol.settings import Settings
 from tests.rig.running import Miles, until
 from tests.rig.studio import Keyboard, Synth
 from tests.support import plug_in, run_of

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from miles_bridge.formats.take import read_take
+from miles_bridge.takes.file import read_take
 from tests.support import needs
 
 

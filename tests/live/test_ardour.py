@@ -11,7 +11,7 @@ from time import perf_counter
 import pytest
 
 from miles_bridge.formats.midi import read_midi
-from miles_bridge.music.keys import played_notes
+from miles_bridge.music.midi_events import played_notes
 from tests.rig.running import until
 from tests.support import needs, run_of
 

@@ -7,9 +7,9 @@ import pytest
 
 from miles_bridge.drivers.midi_system import MidiSystem
 from miles_bridge.drivers.ports import MidiPorts
-from miles_bridge.engine.settings import Settings
-from miles_bridge.music.keys import is_press
+from miles_bridge.music.midi_events import is_press
 from miles_bridge.music.notes import Note
+from miles_bridge.protocol.settings import Settings
 from tests.rig.running import until
 from tests.support import run_of
 

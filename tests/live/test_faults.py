@@ -7,7 +7,7 @@ from time import perf_counter
 
 import pytest
 
-from miles_bridge.formats.take import read_take
+from miles_bridge.takes.file import read_take
 from tests.rig.running import until
 from tests.support import plug_in
 

@@ -8,9 +8,9 @@ from time import perf_counter
 
 import pytest
 
-from miles_bridge.app.archive import Archive
-from miles_bridge.app.journal import lines_of
-from miles_bridge.formats.take import read_take
+from miles_bridge.takes.file import read_take
+from miles_bridge.takes.journal import lines_of
+from miles_bridge.takes.library import TakeLibrary
 from tests.rig.running import until
 from tests.support import needs, run_of
 from tests.takes.test_takes import played, recorded
@@ -49,7 +49,7 @@ def long_feed():
 def without_a_reserve(disk, feed):
     """An archive whose disk filled up a third of the way through a take that it had no room to reserve for."""
     disk.fill()
-    archive = Archive(lambda notice: None)
+    archive = TakeLibrary(lambda notice: None)
     archive.begin(disk.takes)
     disk.filler.unlink()
     archive.note(feed[: len(feed) // 3])
@@ -59,7 +59,7 @@ def without_a_reserve(disk, feed):
 
 
 def test_the_journal_stays_whole_while_something_takes_all_the_room_that_appears(studio, home):
-    disk, feed, archive = Disk(home), long_feed(), Archive(lambda notice: None)
+    disk, feed, archive = Disk(home), long_feed(), TakeLibrary(lambda notice: None)
     archive.reserve(disk.takes)
     disk.fill()
     archive.begin(disk.takes)

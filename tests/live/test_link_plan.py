@@ -7,8 +7,8 @@ from time import perf_counter, sleep
 
 import pytest
 
-from miles_bridge.engine.settings import Settings
-from miles_bridge.engine.transport import Transport
+from miles_bridge.engine.sync.transport import Transport
+from miles_bridge.protocol.settings import Settings
 from tests.rig.running import until
 from tests.support import chart_of, needs, plug_in
 
@@ -34,7 +34,7 @@ class App:
 
     def set(self, chart=None, **changes):
         self.settings, self.chart = self.settings.changed(changes), chart or self.chart
-        self.transport.cue(perf_counter(), self.chart, self.settings)
+        self.transport.configuration(perf_counter(), self.chart, self.settings)
 
     def reaches(self, bpm):
         until(lambda: self.now().tempo_bpm == pytest.approx(bpm, abs=0.01), f"{bpm} bpm", 10)

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from miles_bridge.formats.take import read_take
+from miles_bridge.takes.file import read_take
 from tests.rig.running import until
 from tests.study.studies import CONFIG, new_study
 

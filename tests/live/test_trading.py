@@ -7,9 +7,9 @@ import pytest
 
 from miles_bridge.drivers.midi_system import MidiSystem
 from miles_bridge.drivers.ports import MidiPorts
-from miles_bridge.engine.settings import Settings
-from miles_bridge.formats.take import read_take
 from miles_bridge.music.notes import Note
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.takes.file import read_take
 from tests.rig.running import until
 from tests.support import miles, plug_in, run_of
 

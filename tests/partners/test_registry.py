@@ -8,10 +8,10 @@ import pytest
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
-from miles_bridge.formats.take import read_take
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.take import Tempo
 from miles_bridge.partners.registry import check_partner, load_partner
+from miles_bridge.takes.file import read_take
 from tests.support import miles, run_of
 
 THESIS = (

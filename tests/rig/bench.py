@@ -6,23 +6,23 @@ import random
 from dataclasses import replace
 from itertools import count
 
-from miles_bridge.app.host import Host, job_for
+from miles_bridge.app.partner_runner import PartnerRunner, job_for
 from miles_bridge.band.arrange import arrange
-from miles_bridge.engine.asks import Ask, PartnerOrder, Reply
 from miles_bridge.engine.bridge import Bridge
-from miles_bridge.engine.feed import Began, Ended, Notice, Status, TakeEvent
-from miles_bridge.engine.link import LinkState
-from miles_bridge.engine.listener import request_for
-from miles_bridge.engine.midi_clock import ClockFollower
-from miles_bridge.engine.orders import Cue
-from miles_bridge.engine.panel import Act, Configure
 from miles_bridge.engine.playable import playable
-from miles_bridge.engine.recording import Recording
-from miles_bridge.engine.settings import Settings
-from miles_bridge.engine.timeline import Timeline
+from miles_bridge.engine.requests import request_for
+from miles_bridge.engine.sync.link import LinkState
+from miles_bridge.engine.sync.midi_clock import ClockFollower
+from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.music.exchange import Answer
-from miles_bridge.music.keys import is_press, is_release, key_events
+from miles_bridge.music.midi_events import is_press, is_release, key_events
 from miles_bridge.music.notes import Note
+from miles_bridge.protocol.events import Began, Ended, Notice, Status, TakeEvent
+from miles_bridge.protocol.partner import Ask, PartnerOrder, Reply
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.timing import Configuration
+from miles_bridge.protocol.window import Act, Configure
+from miles_bridge.takes.recording import Recording
 from tests.support import chart_of
 
 CLOCK, START, CONTINUE, STOP = (0xF8,), (0xFA,), (0xFB,), (0xFC,)
@@ -92,9 +92,11 @@ class Bench:
         self.thinking_s = lambda ask: 0.0
         self.echo_s, self.echoes = None, 1
         self._due, self._order, self._replies = [], count(), []
-        self._host = Host(self._replies.append)
+        self._runner = PartnerRunner(self._replies.append)
         backing = arrange(self.chart, None, 0, 120) if band else None
-        self.bridge = Bridge(Cue(self.settings, self.chart, backing), self._send, self.link.opened, random.Random(0))
+        self.bridge = Bridge(
+            Configuration(self.settings, self.chart, backing), self._send, self.link.opened, random.Random(0)
+        )
         self.run(0.001)
 
     def _send(self, outlet, message):
@@ -125,7 +127,7 @@ class Bench:
 
     def configure(self, chart=None, **changes):
         self.settings = self.settings.changed(changes)
-        self.obey(Cue(self.settings, chart))
+        self.obey(Configuration(self.settings, chart))
 
     def start(self):
         """Press Start, and return when bar 1 falls."""
@@ -171,11 +173,11 @@ class Bench:
                 self.status = report
             elif isinstance(report, Configure):
                 self.settings = self.settings.changed(report.changes)
-                self.at(self.now, Cue(replace(self.settings)))
+                self.at(self.now, Configuration(replace(self.settings)))
 
     def _ask(self, order):
         if self.partner is None:
-            self._host.do(job_for(order, self.recording))
+            self._runner.do(job_for(order, self.recording))
         if isinstance(order, Ask):
             request = request_for(order, self.recording)
             self.requests.append(request)

@@ -8,7 +8,7 @@ import time
 
 import psutil
 
-from miles_bridge.formats.take import read_take
+from miles_bridge.takes.file import read_take
 from tests.support import MILES
 
 

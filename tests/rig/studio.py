@@ -9,7 +9,7 @@ from time import perf_counter
 
 import rtmidi
 
-from miles_bridge.music.keys import is_press, is_release, key_events
+from miles_bridge.music.midi_events import is_press, is_release, key_events
 from tests.rig.isolation import inside
 from tests.rig.running import Miles, until
 

@@ -4,18 +4,18 @@ import json
 from dataclasses import replace
 from itertools import count
 
-from miles_bridge.app.study_guide import SittingGuide
 from miles_bridge.cli.main import main
-from miles_bridge.engine.panel import Blind, Form, FormReply
-from miles_bridge.engine.settings import Settings
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.formats.files import write_whole
-from miles_bridge.formats.take import take_bytes
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.take import Take, Tempo, Turn
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import Blind, Form, FormReply
 from miles_bridge.study.blinding import Blinding
 from miles_bridge.study.charts import titles_of
 from miles_bridge.study.folder import Study
+from miles_bridge.study.guide import SittingGuide
+from miles_bridge.takes.file import take_bytes
 from tests.support import run_of
 
 CONFIG = """

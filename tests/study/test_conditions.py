@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from miles_bridge.cli.options import changes_from
-from miles_bridge.engine.feed import Status
-from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.music.take import Tempo
+from miles_bridge.protocol.events import Status
+from miles_bridge.takes.file import read_take, take_bytes
 from tests.study.studies import CONFIG, command, new_study, play_all, report, sit_down, warmed_up
 
 OWN_PARTNER = "from miles_bridge.partners.registry import load_partner\nMine = load_partner('token-random')\n"

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from miles_bridge.app.study_guide import RatingGuide
-from miles_bridge.engine.feed import Notice
-from miles_bridge.engine.panel import Blind
-from miles_bridge.engine.settings import Settings
-from miles_bridge.formats.take import read_take, take_bytes
+from miles_bridge.protocol.events import Notice
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import Blind
+from miles_bridge.study.guide import RatingGuide
 from miles_bridge.study.records import Consent, read_record
+from miles_bridge.takes.file import read_take, take_bytes
 from tests.study.studies import CONFIG, Session, command, new_study, play_all, report, sit_down, warmed_up
 
 

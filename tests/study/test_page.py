@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from miles_bridge.analysis.tables import csv_text, unescaped
 from miles_bridge.formats.files import write_whole
-from miles_bridge.formats.take import take_bytes
 from miles_bridge.study.blinding import Blinding
 from miles_bridge.study.folder import Study
+from miles_bridge.takes.file import take_bytes
 from tests.browser import browser, page  # noqa: F401
 from tests.study.studies import CONFIG, answers_file, command, new_study, play_all, report, take_of
 from tests.support import chart_of

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from miles_bridge.formats.take import read_take, take_bytes
 from miles_bridge.study.estimates import accuracy_of, agreement_of, likert_of
+from miles_bridge.takes.file import read_take, take_bytes
 from tests.study.studies import CONFIG, answers_file, command, new_study, play_all, report
 from tests.support import miles
 

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miles_bridge.app.archive import Archive, listing
-from miles_bridge.engine.feed import Began, TakeEvent
-from miles_bridge.engine.recording import Recording
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MAX_BYTES, read_midi
-from miles_bridge.formats.take import read_take, take_bytes, take_of
 from miles_bridge.music.notes import Note
+from miles_bridge.protocol.events import Began, TakeEvent
+from miles_bridge.takes.file import read_take, take_bytes, take_of
+from miles_bridge.takes.library import TakeLibrary, listing
+from miles_bridge.takes.recording import Recording
 from tests.rig.bench import Bench
 from tests.support import chart_of, run_of
 
@@ -67,7 +67,7 @@ def test_a_take_of_format_1_opens():
 
 def test_a_journal_of_format_1_is_recovered_although_its_last_line_is_cut(tmp_path):
     (tmp_path / ".old.journal1").write_bytes((FORMAT_1 / "take.journal1").read_bytes()[:-9])
-    Archive(lambda notice: None).recover(tmp_path)
+    TakeLibrary(lambda notice: None).recover(tmp_path)
     (path,) = tmp_path.iterdir()
     check_format_1(read_take(path))
 
@@ -99,7 +99,7 @@ def test_an_oversized_file_is_refused(tmp_path):
 
 
 def test_nothing_is_overwritten_and_a_title_cannot_leave_the_folder(tmp_path):
-    recording, archive = recorded(played('../../<b>con: "x"?')[1]), Archive(lambda notice: None)
+    recording, archive = recorded(played('../../<b>con: "x"?')[1]), TakeLibrary(lambda notice: None)
     first, second = (archive.save(recording, tmp_path / "takes") for _ in range(2))
     assert first.name.endswith(" b con x.mid")
     assert second.name.endswith(" b con x (2).mid")
@@ -107,7 +107,7 @@ def test_nothing_is_overwritten_and_a_title_cannot_leave_the_folder(tmp_path):
 
 
 def test_a_take_in_which_the_player_played_nothing_is_not_kept(tmp_path):
-    feed, archive = played(notes=())[1], Archive(lambda notice: None)
+    feed, archive = played(notes=())[1], TakeLibrary(lambda notice: None)
     archive.begin(tmp_path)
     archive.note(feed)
     assert archive.save(recorded(feed), tmp_path) is None
@@ -115,11 +115,11 @@ def test_a_take_in_which_the_player_played_nothing_is_not_kept(tmp_path):
 
 
 def test_a_second_miles_leaves_a_running_takes_journal_alone(tmp_path):
-    feed, archive = played()[1], Archive(lambda notice: None)
+    feed, archive = played()[1], TakeLibrary(lambda notice: None)
     assert isinstance(feed[0], Began)
     archive.begin(tmp_path)
     archive.note(feed)
-    Archive(lambda notice: None).recover(tmp_path)
+    TakeLibrary(lambda notice: None).recover(tmp_path)
     assert not list(tmp_path.glob("*.mid"))
     saved = archive.save(recorded(feed), tmp_path)
     assert list(tmp_path.iterdir()) == [saved]
@@ -129,7 +129,7 @@ def test_a_take_that_no_folder_will_have_is_saved_once_one_does(tmp_path, monkey
     (blocked := tmp_path / "blocked").write_text("")
     monkeypatch.setenv("MILES_HOME", str(blocked))
     notices = []
-    archive = Archive(notices.append)
+    archive = TakeLibrary(notices.append)
     assert archive.save(recorded(played()[1]), blocked) is None
     assert notices[-1].level == "error"
     blocked.unlink()
@@ -139,5 +139,5 @@ def test_a_take_that_no_folder_will_have_is_saved_once_one_does(tmp_path, monkey
 
 @pytest.mark.parametrize("title", ["तुम ही हो", "காதல்", "Cafe\u0301", "می\u200cخواهم"])
 def test_a_files_name_keeps_the_spelling_of_the_title(tmp_path, title):
-    saved = Archive(lambda notice: None).save(recorded(played(f"\u2764\ufe0f {title}")[1]), tmp_path)
+    saved = TakeLibrary(lambda notice: None).save(recorded(played(f"\u2764\ufe0f {title}")[1]), tmp_path)
     assert saved.stem.split(" ", 2)[2] == title

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from miles_bridge.formats.take import read_take
+from miles_bridge.takes.file import read_take
 from tests.support import MILES
 
 

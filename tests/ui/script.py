@@ -7,14 +7,14 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from miles_bridge.engine.feed import Began, Notice, Planned, Played, Position, Sounded, Status, Turns
-from miles_bridge.engine.panel import Configure, Loaded, Partners, Ports, TakeEntry, Takes, TuneEntry, Tunes
-from miles_bridge.engine.settings import Settings
 from miles_bridge.errors import MilesError
 from miles_bridge.music.chart import Key
-from miles_bridge.music.keys import key_events
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
+from miles_bridge.protocol.events import Began, Notice, Planned, Played, Position, Sounded, Status, Turns
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import Configure, Loaded, Partners, Ports, TakeEntry, Takes, TuneEntry, Tunes
 from miles_bridge.ui.window import Window
 from tests.support import chart_of
 

@@ -7,8 +7,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton
 
-from miles_bridge.engine.feed import Ended, Notice, Status
-from miles_bridge.engine.panel import (
+from miles_bridge.music.chart import Key
+from miles_bridge.protocol.events import Ended, Notice, Status
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import (
     Act,
     Configure,
     Learn,
@@ -22,8 +24,6 @@ from miles_bridge.engine.panel import (
     TuneEntry,
     Tunes,
 )
-from miles_bridge.engine.settings import Settings
-from miles_bridge.music.chart import Key
 from miles_bridge.ui.window import SMALLEST_SIZE
 from tests.ui.script import BLUES, TAKES, TUNES
 

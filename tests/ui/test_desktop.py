@@ -1,7 +1,7 @@
 """The installed command under Xvfb, with real key presses."""
 
-from miles_bridge.app.folders import settings_file, takes_folder
 from miles_bridge.app.settings_file import read_settings
+from miles_bridge.folders import settings_file, takes_folder
 from tests.support import needs
 from tests.ui.desktop import Demo, x_server
 

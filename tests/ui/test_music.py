@@ -11,15 +11,27 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from miles_bridge.engine.feed import Began, Ended, Planned, Played, Position, Silenced, Sounded, Status, Touched, Turns
-from miles_bridge.engine.panel import Loaded
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
 from miles_bridge.music.transpose import transposed
-from miles_bridge.ui import chord_grid, theme
-from miles_bridge.ui.chord_grid import line_starts
+from miles_bridge.protocol.events import (
+    Began,
+    Ended,
+    Planned,
+    Played,
+    Position,
+    Silenced,
+    Sounded,
+    Status,
+    Touched,
+    Turns,
+)
+from miles_bridge.protocol.window import Loaded
+from miles_bridge.ui import theme
 from miles_bridge.ui.scene import Scene
+from miles_bridge.ui.views import chord_grid
+from miles_bridge.ui.views.chord_grid import line_starts
 from tests.support import chart_of
 from tests.ui.script import BLUES, color_at, trading
 

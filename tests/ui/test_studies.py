@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from miles_bridge.engine.feed import Ended, Position, Turns
-from miles_bridge.engine.panel import Act, Blind, Form, FormReply
 from miles_bridge.music.take import Turn
+from miles_bridge.protocol.events import Ended, Position, Turns
+from miles_bridge.protocol.window import Act, Blind, Form, FormReply
 from tests.support import run_of
 
 RATINGS = Form("take", "How was it?", statements=("It listens.", "It swings."), comment_label="Why?")

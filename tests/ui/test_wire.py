@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from miles_bridge.app.channel import Channel
-from miles_bridge.engine.panel import OpenTune
-from miles_bridge.engine.settings import Settings
+from miles_bridge.app.processes.channel import Channel
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.window import OpenTune
 from miles_bridge.ui.main import connected_window
 from tests.ui.script import greeting
 

@@ -10,13 +10,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from miles_bridge.models.line_network import Floats
 from miles_bridge.music.grid import STEPS_PER_BEAT
-from miles_bridge.partners.sideman.brief import Brief
+from miles_bridge.partners.sideman.answer_targets import AnswerTargets
 from miles_bridge.partners.sideman.devices import Device
 from miles_bridge.partners.sideman.hearing import Call, Tone
-from miles_bridge.partners.sideman.plan import Cue, Grip, Stretch
-from miles_bridge.partners.sideman.sight import BREATH
+from miles_bridge.partners.sideman.network import Floats
+from miles_bridge.partners.sideman.network_input import BREATH
+from miles_bridge.partners.sideman.plan import Anchor, Grip, Stretch
 
 _PLACES = {0.0: 0.52, 0.5: 0.24, 1.0: 0.24}
 """How likely a motif is to open the stretch, to come in its middle and to close it."""
@@ -32,13 +32,13 @@ class Development:
     call: Call
     motif: range
     device: Device
-    brief: Brief
+    targets: AnswerTargets
     cramped: bool
     """Whether the turn is so short that the motif gets one chance, and is cut down until it fits."""
 
     def layouts(
         self, stretch: Stretch, earliest: int, played: Sequence[Tone], rng: np.random.Generator
-    ) -> list[list[Cue]]:
+    ) -> list[list[Anchor]]:
         """Ways to state what `played` leaves of the motif, from step `earliest`; none if it has no room."""
         place = rng.choice(list(_PLACES), p=list(_PLACES.values())) * (
             self.device is not Device.PICK_UP or stretch.start > 0
@@ -76,7 +76,7 @@ class Development:
         pulse = half_bar if roomy and half_bar % STEPS_PER_BEAT == 0 else STEPS_PER_BEAT
         counts = [1]
         if self.device.repeats and stretch.start == 0:
-            room = self.brief.pace * (stretch.end - stretch.start) / STEPS_PER_BEAT
+            room = self.targets.pace * (stretch.end - stretch.start) / STEPS_PER_BEAT
             counts = [3, 2, 1] if thrice and 3 * len(self.motif) <= 0.8 * room else [2, 1]
         for count in counts:
             for unit in (pulse, STEPS_PER_BEAT):
@@ -105,44 +105,44 @@ class Development:
 
     def _variants(
         self, starts: list[int], played: Sequence[Tone], count: int, rng: np.random.Generator
-    ) -> list[list[Cue]]:
+    ) -> list[list[Anchor]]:
         fits = {start: self._fit(start) for start in starts}
         return [self._cues(fits, played, rng) for _ in range(count)]
 
-    def _cues(self, fits: dict[int, Floats], played: Sequence[Tone], rng: np.random.Generator) -> list[Cue]:
+    def _cues(self, fits: dict[int, Floats], played: Sequence[Tone], rng: np.random.Generator) -> list[Anchor]:
         tones, moves = self._tones, self._moves
         grip = Grip.FRESH if self.device is Device.RHYTHM else Grip.MOVE
         sounded = dict(played)
-        cues: list[Cue] = []
+        anchors: list[Anchor] = []
         for start, fit in fits.items():
             appeal = fit + rng.gumbel(size=len(_SHIFTS)) * 0.5
-            if not cues and self.device is Device.RIFF:
+            if not anchors and self.device is Device.RIFF:
                 appeal += sum(later for step, later in fits.items() if step > start) * 0.6
-            elif cues:
-                apart = np.abs(tones[0].pitch + _SHIFTS - cues[-len(tones)].value)
+            elif anchors:
+                apart = np.abs(tones[0].pitch + _SHIFTS - anchors[-len(tones)].value)
                 sequenced = _SEQUENCE_STEPS[np.minimum(apart, len(_SEQUENCE_STEPS) - 1)]
                 appeal += -99 * apart if self.device is Device.RIFF else sequenced
             pitch = sounded.get(start, tones[0].pitch + int(_SHIFTS[appeal.argmax()]))
-            cues.append(Cue(start, Grip.PITCH, pitch, joined=True, source=self.motif[0]))
-            cues += [
-                Cue(start + tone.step - tones[0].step, grip, move, joined=True, source=source)
+            anchors.append(Anchor(start, Grip.PITCH, pitch, joined=True, source=self.motif[0]))
+            anchors += [
+                Anchor(start + tone.step - tones[0].step, grip, move, joined=True, source=source)
                 for tone, move, source in zip(tones[1:], moves, self.motif[1:], strict=True)
             ]
         gap = self.call.gaps[self.motif[-1]]
-        cues[-1] = cues[-1]._replace(rest=min(gap, BREATH) if gap >= STEPS_PER_BEAT else 0)
-        return cues
+        anchors[-1] = anchors[-1]._replace(rest=min(gap, BREATH) if gap >= STEPS_PER_BEAT else 0)
+        return anchors
 
     def _fit(self, start: int) -> Floats:
         """How well each transposition suits the chords and the register. The player's own pitches ring a bell."""
-        brief, tones = self.brief, self._tones
+        targets, tones = self.targets, self._tones
         steps = np.array([start + tone.step - tones[0].step for tone in tones])
         gaps = np.array([self.call.gaps[index] for index in self.motif])
         pitches = tones[0].pitch + np.cumsum([0, *self._moves]) + _SHIFTS[:, None]
-        tension = brief.harmony.awkwardness_of(steps, gaps, pitches).sum(axis=1)
-        outside = np.maximum(brief.lowest_pitch - pitches, 0) + np.maximum(pitches - brief.highest_pitch, 0)
-        off_centre = np.abs(pitches.mean(axis=1) - brief.setting.centre_pitch)
+        tension = targets.harmony.awkwardness_of(steps, gaps, pitches).sum(axis=1)
+        outside = np.maximum(targets.lowest_pitch - pitches, 0) + np.maximum(pitches - targets.highest_pitch, 0)
+        off_centre = np.abs(pitches.mean(axis=1) - targets.setting.centre_pitch)
         familiar = (_SHIFTS % 12 == 0) * (self.device in (Device.QUOTE, Device.PICK_UP, Device.RIFF))
         fit: Floats = (
-            familiar - (1.6 - 1.2 * brief.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 8) ** 2
+            familiar - (1.6 - 1.2 * targets.adventure) * tension - 3 * outside.sum(axis=1) - (off_centre / 8) ** 2
         )
         return fit

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from miles_bridge.music.grid import DIVISIONS, STEPS_PER_BEAT
 from miles_bridge.music.swing import Feel
-from miles_bridge.partners.sideman.sight import SLOTS, WAIT_STEPS
+from miles_bridge.partners.sideman.network_input import SLOTS, WAIT_STEPS
 
 Figure = tuple[int, ...]
 """Onsets in steps from the beat."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from miles_bridge.models.line_network import Floats, Ints
 from miles_bridge.music.grid import STEPS_PER_BEAT
-from miles_bridge.partners.sideman.ground import CORE, HALF_BEAT, NAMED, SCALE, Ground
+from miles_bridge.partners.sideman.chord_tables import CORE, HALF_BEAT, NAMED, SCALE, ChordTables
+from miles_bridge.partners.sideman.network import Floats, Ints
 
 CLASH = 1.0
 COLOUR, _OUTSIDE = 0.15, 0.55
@@ -15,9 +15,9 @@ _MAJOR_SCALES = np.array([np.roll([1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 0, 1], tonic) f
 
 
 class Harmony:
-    def __init__(self, ground: Ground, profile: Floats) -> None:
-        self._ground = ground
-        core, named, scale = (ground.marks[:, row] > 0 for row in (CORE, NAMED, SCALE))
+    def __init__(self, tables: ChordTables, profile: Floats) -> None:
+        self._tables = tables
+        core, named, scale = (tables.marks[:, row] > 0 for row in (CORE, NAMED, SCALE))
         free = ~core.any(axis=1, keepdims=True)
         in_key = profile >= _RARE
         rubs = np.roll(core, 1, axis=1)
@@ -32,7 +32,7 @@ class Harmony:
 
     def cells_heard(self, steps: Ints, gaps: Ints) -> Ints:
         """Where each note's chord is. One that is pushed ahead of a beat and held over it belongs to that beat."""
-        return self._ground.cells(steps + HALF_BEAT * (gaps >= STEPS_PER_BEAT))
+        return self._tables.cells(steps + HALF_BEAT * (gaps >= STEPS_PER_BEAT))
 
     def tension_of(self, steps: Ints, gaps: Ints, pitches: Ints) -> Floats:
         return self.tension[self.cells_heard(steps, gaps), pitches % 12]
@@ -49,6 +49,6 @@ class Harmony:
     def clear_until(self, step: int, pitch: int, last_step: int) -> int:
         """How long a held note can ring before a new chord turns it sour."""
         steps = np.arange(step - step % HALF_BEAT + HALF_BEAT, last_step, HALF_BEAT)
-        tension = self.tension[self._ground.cells(steps), pitch % 12]
+        tension = self.tension[self._tables.cells(steps), pitch % 12]
         sour = (tension >= CLASH) | ((tension >= _OUTSIDE) & (tension > tension[:1]))
         return int(steps[sour.argmax()]) if sour.any() else last_step

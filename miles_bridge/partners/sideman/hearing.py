@@ -12,9 +12,9 @@ from typing import NamedTuple
 from miles_bridge.music.grid import STEPS_PER_BEAT, feel_over, placed, timing_of
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
+from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
 from miles_bridge.partners.sideman.figures import Figure, tidied
-from miles_bridge.partners.sideman.ground import HALF_BEAT
-from miles_bridge.partners.sideman.sight import BREATH
+from miles_bridge.partners.sideman.network_input import BREATH
 
 UNSETTLED_BEATS = 1.5
 """A draft has not heard the end of the call. What draft and replan must agree on is decided without these beats."""

@@ -14,7 +14,7 @@ from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.partners.sideman.devices import Device
 from miles_bridge.partners.sideman.hearing import UNSETTLED_BEATS, Call
 from miles_bridge.partners.sideman.memory import Memory
-from miles_bridge.partners.sideman.sight import BREATH
+from miles_bridge.partners.sideman.network_input import BREATH
 
 _MOST_NOTES = 12
 _RECALLED_NOTES = 72

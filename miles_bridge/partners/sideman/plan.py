@@ -1,4 +1,4 @@
-"""A plan fixes a few notes of a stretch, as cues; the network fills the space between them."""
+"""A plan fixes a few notes of a stretch, as anchors; the network fills the space between them."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ import numpy as np
 
 from miles_bridge.music.chart import Changes
 from miles_bridge.music.grid import STEPS_PER_BEAT
-from miles_bridge.partners.sideman.ground import HALF_BEAT
-from miles_bridge.partners.sideman.sight import BREATH
+from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
+from miles_bridge.partners.sideman.network_input import BREATH
 
 _STRETCH_BARS = 4
 _ENTRIES = {0: 0.16, 6: 0.42, 12: 0.18, 18: 0.16, 24: 0.06, 30: 0.02}
@@ -24,7 +24,7 @@ _EARLIEST_LANDING = 0.66
 
 
 class Grip(IntEnum):
-    """How a cue holds its note's pitch."""
+    """How an anchor holds its note's pitch."""
 
     FREE = 0
     PITCH = 1
@@ -34,13 +34,13 @@ class Grip(IntEnum):
     """Any interval but that one, and rather in the same direction."""
 
 
-class Cue(NamedTuple):
+class Anchor(NamedTuple):
     step: int
     grip: Grip = Grip.FREE
     value: int = 0
     """The pitch or the interval that the grip holds."""
     joined: bool = False
-    """Whether it follows the cue before it with no notes between."""
+    """Whether it follows the anchor before it with no notes between."""
     lands: bool = False
     """Whether it ends a phrase."""
     rest: int = 0
@@ -112,61 +112,66 @@ def _drawn(weights: dict[int, float], chance: float) -> int:
 
 
 def plan_round(
-    motif: Sequence[Cue], stretch: Stretch, earliest: int, sounding: Cue | None, rest: int, rng: np.random.Generator
-) -> list[Cue]:
-    """The cues of a motif, with an entry, a landing and a `rest` of so many steps, as far as there is room.
+    motif: Sequence[Anchor],
+    stretch: Stretch,
+    earliest: int,
+    sounding: Anchor | None,
+    rest: int,
+    rng: np.random.Generator,
+) -> list[Anchor]:
+    """The anchors of a motif, with an entry, a landing and a `rest` of so many steps, as far as there is room.
 
     `sounding` is the last note that has been played already; no other may start before step `earliest`.
-    The last cue is not played: it stands for the silence that follows.
+    The last anchor is not played: it stands for the silence that follows.
     """
     entry_chance, landing_chance, rest_chance = rng.random(3)
     first = on_eighth(earliest + HALF_BEAT - 1)
-    cues = [sounding] if sounding else _entry(motif, stretch, first, entry_chance)
-    if motif and cues and motif[0].grip is Grip.PITCH:
-        lead_in = on_eighth(motif[0].step) - max(first, cues[-1].step + STEPS_PER_BEAT)
+    anchors = [sounding] if sounding else _entry(motif, stretch, first, entry_chance)
+    if motif and anchors and motif[0].grip is Grip.PITCH:
+        lead_in = on_eighth(motif[0].step) - max(first, anchors[-1].step + STEPS_PER_BEAT)
         pause = min(max(rest, STEPS_PER_BEAT + HALF_BEAT * int(3 * rest_chance)), lead_in)
         if pause >= STEPS_PER_BEAT:
-            cues.append(Cue(on_eighth(motif[0].step) - pause, lands=True))
+            anchors.append(Anchor(on_eighth(motif[0].step) - pause, lands=True))
         rest *= pause < rest
-    cues = _landed([*cues, *motif], stretch, first, rest, landing_chance)
-    if rest and len(cues) > 1 and not cues[-1].joined:
-        cues[-2:-1] = _resting(cues[-2], cues[-1].step, first, rest, rest_chance)
-    silence = max(stretch.end + STEPS_PER_BEAT * stretch.closes, on_eighth(cues[-1].step) + 2 * STEPS_PER_BEAT)
-    return [*cues, Cue(silence, joined=True)]
+    anchors = _landed([*anchors, *motif], stretch, first, rest, landing_chance)
+    if rest and len(anchors) > 1 and not anchors[-1].joined:
+        anchors[-2:-1] = _resting(anchors[-2], anchors[-1].step, first, rest, rest_chance)
+    silence = max(stretch.end + STEPS_PER_BEAT * stretch.closes, on_eighth(anchors[-1].step) + 2 * STEPS_PER_BEAT)
+    return [*anchors, Anchor(silence, joined=True)]
 
 
-def _entry(motif: Sequence[Cue], stretch: Stretch, first: int, chance: float) -> list[Cue]:
+def _entry(motif: Sequence[Anchor], stretch: Stretch, first: int, chance: float) -> list[Anchor]:
     """The first note, unless the motif comes too soon for a phrase before it."""
     latest = max((stretch.end - stretch.start) // 6, HALF_BEAT)
     entries = {stretch.start + s: w for s, w in _ENTRIES.items() if s <= latest and stretch.start + s >= first}
     entry = _drawn(entries, chance) if entries else first
-    return [] if motif and motif[0].step - entry < 2 * BREATH else [Cue(entry)]
+    return [] if motif and motif[0].step - entry < 2 * BREATH else [Anchor(entry)]
 
 
-def _landed(cues: list[Cue], stretch: Stretch, first: int, rest: int, chance: float) -> list[Cue]:
+def _landed(anchors: list[Anchor], stretch: Stretch, first: int, rest: int, chance: float) -> list[Anchor]:
     """With a last note: the motif's own if that comes late enough, or else one that leaves room for the rest."""
-    *others, last = cues
+    *others, last = anchors
     reached = max(last.step + last.rest + STEPS_PER_BEAT, first)
     landings = {step: weight for step, weight in stretch.landings.items() if step >= reached}
     if last.source >= 0 and last.step >= min(stretch.landings) and (last.rest or not landings):
         return [*others, last._replace(lands=True)]
     if landings:
         roomy = {step: weight for step, weight in landings.items() if step >= last.step + rest + BREATH}
-        return [*cues, Cue(_drawn(roomy or landings, chance), lands=True)]
+        return [*anchors, Anchor(_drawn(roomy or landings, chance), lands=True)]
     if stretch.last_onset >= max(first, last.step + 1):
-        return [*others, last._replace(rest=0), Cue(stretch.last_onset, lands=True)]
-    return cues
+        return [*others, last._replace(rest=0), Anchor(stretch.last_onset, lands=True)]
+    return anchors
 
 
-def _resting(last: Cue, landing: int, first: int, rest: int, chance: float) -> list[Cue]:
+def _resting(last: Anchor, landing: int, first: int, rest: int, chance: float) -> list[Anchor]:
     """`last`, and a rest before the closing phrase: straight after a motif that ended a phrase, or a little later."""
     latest = landing - BREATH - rest
     soonest = max(on_eighth(last.step) + (HALF_BEAT if last.source >= 0 else 2 * STEPS_PER_BEAT), first)
     if last.source >= 0 and (last.rest or latest < soonest):
-        ending = [last._replace(lands=True)] if last.rest else [last, Cue(soonest, lands=True)]
+        ending = [last._replace(lands=True)] if last.rest else [last, Anchor(soonest, lands=True)]
         resumed = min(on_eighth(ending[-1].step) + rest, landing - STEPS_PER_BEAT)
-        return [*ending, Cue(resumed, joined=True)] if resumed >= soonest + STEPS_PER_BEAT else [last]
+        return [*ending, Anchor(resumed, joined=True)] if resumed >= soonest + STEPS_PER_BEAT else [last]
     if latest < soonest:
         return [last]
     end = on_eighth(soonest + round(chance * (latest - soonest)))
-    return [last, Cue(end, lands=True), Cue(end + rest, joined=True)]
+    return [last, Anchor(end, lands=True), Anchor(end + rest, joined=True)]

@@ -11,12 +11,12 @@ import numpy as np
 from miles_bridge.music.grid import STEPS_PER_BEAT, played_beats
 from miles_bridge.music.notes import Note, folded, on_tick
 from miles_bridge.music.swing import EVEN
-from miles_bridge.partners.sideman.brief import Brief
+from miles_bridge.partners.sideman.answer_targets import AnswerTargets
+from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
 from miles_bridge.partners.sideman.figures import by_beat, division_of
-from miles_bridge.partners.sideman.ground import HALF_BEAT
 from miles_bridge.partners.sideman.harmony import CLASH
 from miles_bridge.partners.sideman.hearing import Tone
-from miles_bridge.partners.sideman.sight import BREATH, SLOTS
+from miles_bridge.partners.sideman.network_input import BREATH, SLOTS
 
 _DETACHED = 0.62
 _RINGING = 0.6
@@ -27,18 +27,18 @@ _SOFTEST, _LOUDEST = 42, 104
 """Limits on the level of a whole answer, which leave room for ghost notes and accents."""
 
 
-def performed(tones: Sequence[Tone], brief: Brief, length_beats: float) -> list[Note]:
+def performed(tones: Sequence[Tone], targets: AnswerTargets, length_beats: float) -> list[Note]:
     onsets = [
-        on_tick(played_beats(start + slot, division_of(figure), brief.offbeat))
+        on_tick(played_beats(start + slot, division_of(figure), targets.offbeat))
         for start, figure in by_beat([tone.step for tone in tones])
         for slot in figure
     ]
-    last_release = length_beats - min(_HANDOVER_BEATS, length_beats / 8) * (not brief.final)
+    last_release = length_beats - min(_HANDOVER_BEATS, length_beats / 8) * (not targets.final)
     notes = []
-    for index, (onset, velocity) in enumerate(zip(onsets, _velocities(tones, brief), strict=True)):
-        end = min(_release(tones, onsets, index, brief), max(last_release, (onset + length_beats) / 2))
-        pitch = min(folded(tones[index].pitch, brief.lowest_pitch, brief.highest_pitch), brief.highest_pitch)
-        notes.append(Note(onset, on_tick(end - onset), max(pitch, brief.lowest_pitch), velocity))
+    for index, (onset, velocity) in enumerate(zip(onsets, _velocities(tones, targets), strict=True)):
+        end = min(_release(tones, onsets, index, targets), max(last_release, (onset + length_beats) / 2))
+        pitch = min(folded(tones[index].pitch, targets.lowest_pitch, targets.highest_pitch), targets.highest_pitch)
+        notes.append(Note(onset, on_tick(end - onset), max(pitch, targets.lowest_pitch), velocity))
     return notes
 
 
@@ -67,23 +67,23 @@ def _gap(tones: Sequence[Tone], index: int) -> int:
     return tones[index + 1].step - tones[index].step if 0 <= index < len(tones) - 1 else 8 * STEPS_PER_BEAT
 
 
-def _release(tones: Sequence[Tone], onsets: Sequence[float], index: int, brief: Brief) -> float:
+def _release(tones: Sequence[Tone], onsets: Sequence[float], index: int, targets: AnswerTargets) -> float:
     (step, pitch), onset, gap = tones[index], onsets[index], _gap(tones, index)
     last = index == len(tones) - 1
     room = gap / STEPS_PER_BEAT if last else onsets[index + 1] - onset
-    crisp = brief.setting.tempo_bpm >= _CRISP_FROM_BPM
+    crisp = targets.setting.tempo_bpm >= _CRISP_FROM_BPM
     if gap < STEPS_PER_BEAT:
-        return onset + brief.legato * room
+        return onset + targets.legato * room
     if gap == STEPS_PER_BEAT:
-        sour = brief.harmony.tension_of(np.array(step), np.array(gap), np.array(pitch)) >= CLASH
-        length = min(_DETACHED if sour or (crisp and step % STEPS_PER_BEAT == 0) else 1, brief.legato) * room
-    elif last and brief.final:
+        sour = targets.harmony.tension_of(np.array(step), np.array(gap), np.array(pitch)) >= CLASH
+        length = min(_DETACHED if sour or (crisp and step % STEPS_PER_BEAT == 0) else 1, targets.legato) * room
+    elif last and targets.final:
         length = room
     elif crisp and gap > BREATH and _is_bop_ending(tones, index):
         length = _CLIPPED_BEATS
     else:
-        length = min(_RINGING * room if gap > BREATH else room - 0.2, 1.4 if crisp and brief.pace > 1 else 2.0)
-    clear = brief.harmony.clear_until(step, pitch, round((onset + length) * STEPS_PER_BEAT)) / STEPS_PER_BEAT
+        length = min(_RINGING * room if gap > BREATH else room - 0.2, 1.4 if crisp and targets.pace > 1 else 2.0)
+    clear = targets.harmony.clear_until(step, pitch, round((onset + length) * STEPS_PER_BEAT)) / STEPS_PER_BEAT
     return onset + max(min(length, clear - onset), min(_CLIPPED_BEATS, length))
 
 
@@ -92,11 +92,11 @@ def _is_bop_ending(tones: Sequence[Tone], index: int) -> bool:
     return _gap(tones, index - 1) == HALF_BEAT and tones[index].step % (2 * STEPS_PER_BEAT) == HALF_BEAT
 
 
-def _velocities(tones: Sequence[Tone], brief: Brief) -> list[int]:
-    level = min(max(brief.velocity, _SOFTEST), _LOUDEST)
+def _velocities(tones: Sequence[Tone], targets: AnswerTargets) -> list[int]:
+    level = min(max(targets.velocity, _SOFTEST), _LOUDEST)
     middle = fmean(tone.pitch for tone in tones)
     weights = [
-        min(max(0.9 * (tone.pitch - middle), -9), 9) + _accent(tones, index, brief.offbeat > EVEN)
+        min(max(0.9 * (tone.pitch - middle), -9), 9) + _accent(tones, index, targets.offbeat > EVEN)
         for index, tone in enumerate(tones)
     ]
     mean, scale = fmean(weights), 1.15 * (level / 80) ** 0.4

@@ -1,0 +1,1 @@
+"""The child processes, and the channels to them."""

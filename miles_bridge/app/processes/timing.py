@@ -1,0 +1,174 @@
+"""The timing process. It owns the ports and the clock, and never waits for anything but the time."""
+
+from __future__ import annotations
+
+import gc
+import os
+import random
+import signal
+import sys
+from contextlib import ExitStack
+from time import perf_counter, sleep
+
+from miles_bridge.app.processes.channel import Channel
+from miles_bridge.app.processes.pacing import SPIN_S, ask_for_priority, wait_until
+from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
+from miles_bridge.drivers.ports import MidiPorts
+from miles_bridge.engine.bridge import Bridge
+from miles_bridge.engine.scheduler import Outlet
+from miles_bridge.engine.sync.link import Link
+from miles_bridge.errors import MilesError
+from miles_bridge.protocol.events import Notice
+from miles_bridge.protocol.timing import Configuration, Quit, Refused, Restore, Setup, Up
+from miles_bridge.protocol.window import Ports
+
+_PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.012
+"""Input keeps its true time however late it is polled. A slow poll delays only what sounds on a start's first beat."""
+_EAGER_POLL_S = 0.0001
+_SCAN_S = 0.5
+_CLEAR_ROAD_S = 0.03
+"""Ports are looked for when no note is due for this long, unless such a gap fails to come."""
+_LAST_WORDS_S = 0.06
+"""Time for the final note-offs to get through, even at large buffer sizes."""
+
+
+def main(channel: Channel) -> None:
+    if sys.platform != "win32":
+        # Out of the terminal's process group, it survives a kill of that group and can still release its notes.
+        os.setsid()
+    orders: list[object] = []
+    try:
+        while not orders:
+            orders = channel.receive(wait_s=None)
+        setup = orders.pop(0)
+        if not isinstance(setup, Setup):
+            return
+        with NativeLog().capturing() as log, ExitStack() as closers:
+            TimingLoop(channel, setup, log, closers).run(orders)
+    except MilesError as error:
+        channel.send(Refused(str(error)))
+    except EOFError:
+        return
+    channel.drain()
+
+
+def _open_link(tempo_bpm: float) -> Link:
+    from miles_bridge.drivers.link import LinkSession
+
+    return LinkSession(tempo_bpm)
+
+
+class TimingLoop:
+    def __init__(self, channel: Channel, setup: Setup, log: NativeLog, closers: ExitStack) -> None:
+        self._channel, self._setup, self._log, self._closers = channel, setup, log, closers
+        self._settings = setup.configuration.settings
+        self._ports: MidiPorts | None = None
+        self._listed: Ports | None = None
+        self._midi_trouble = ""
+        self._notices: list[Notice] = []
+        self._scan_s = 0.0
+        self._running = True
+        signal.signal(signal.SIGTERM, lambda *_: self._quit())
+        ask_for_priority()
+        self._scan()
+        if "midi" in setup.required and self._ports is None:
+            raise MilesError(self._midi_trouble)
+        for role in ("in", "out", "band"):
+            if role in setup.required and self._ports is not None and (trouble := self._ports.trouble(role)):
+                raise MilesError(trouble)
+        self._bridge = Bridge(setup.configuration, self._send, _open_link, random.Random())
+
+    def run(self, orders: list[object]) -> None:
+        gc.freeze()
+        bridge = self._bridge
+        self._flush()
+        self._channel.send(Up())
+        try:
+            while self._running:
+                for order in orders:
+                    self._obey(order)
+                incoming = self._ports.poll() if self._ports else []
+                bridge.step(perf_counter(), incoming)
+                self._flush()
+                orders = self._channel.receive(wait_s=self._send_or_rest())
+        finally:
+            bridge.stop()
+            self._flush()
+            if self._ports is not None:
+                sleep(_LAST_WORDS_S)
+
+    def _send_or_rest(self) -> float:
+        """Send the next notes at their time if that is near, or else return how long to rest until the next poll."""
+        bridge, now_s = self._bridge, perf_counter()
+        poll_s, due_s = _PLAYING_POLL_S if bridge.active else _WAITING_POLL_S, bridge.next_send_s()
+        if due_s - now_s > poll_s + 2 * SPIN_S:
+            clear = min(due_s, bridge.awaited_clock_s()) - now_s > _CLEAR_ROAD_S
+            if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
+                self._scan()
+            return min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S))
+        limit_s = now_s + 2 * poll_s + 2 * SPIN_S
+        while True:
+            wait_until(due_s)
+            bridge.send_next(perf_counter())
+            due_s = bridge.next_send_s()
+            if due_s > min(perf_counter() + SPIN_S, limit_s):
+                return 0.0
+
+    def _obey(self, order: object) -> None:
+        if isinstance(order, Quit):
+            self._quit()
+            return
+        if isinstance(order, Restore):
+            if self._ports is not None:
+                self._ports.restore(order.wires)
+            return
+        if isinstance(order, Configuration):
+            old, self._settings = self._settings, order.settings
+            if (old.out_port, old.band_port) != (order.settings.out_port, order.settings.band_port):
+                self._bridge.release_all()
+            if self._ports is not None:
+                self._ports.plug(order.settings)
+            self._scan_s = 0.0
+        self._bridge.obey(perf_counter(), order)  # type: ignore[arg-type]
+
+    def _quit(self) -> None:
+        self._running = False
+
+    def _send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
+        if self._ports is not None:
+            self._ports.send(outlet, message)
+
+    def _flush(self) -> None:
+        if self._bridge.outbox or self._notices:
+            self._channel.send(*self._notices, *self._bridge.outbox)
+            self._bridge.outbox.clear()
+            self._notices.clear()
+
+    def _scan(self) -> None:
+        self._scan_s = perf_counter() + _SCAN_S
+        if self._log.server_gone() and self._ports is not None:
+            # Its clients cannot even be closed now. The session starts a fresh process, which waits for the server.
+            self._closers.pop_all()
+            self._ports, self._running = None, False
+            self._notices.append(Notice("midi", "The MIDI server went away. MILES waits for it.", "error"))
+            return
+        if self._ports is None:
+            self._open_midi()
+        if self._ports is not None and (listed := self._ports.scan()) != self._listed:
+            self._listed = listed
+            self._channel.send(listed)
+
+    def _open_midi(self) -> None:
+        mode = self._setup.mode
+        try:
+            system = MidiSystem(self._settings.midi_api)
+        except MilesError as error:
+            self._scan_s += 1.0 if mode == "play" else float("inf")
+            if not self._midi_trouble and mode != "demo":
+                self._notices.append(Notice("midi", f"Nothing can be heard, as {error}.", "error"))
+            self._midi_trouble = str(error)
+            return
+        self._closers.callback(system.close)
+        self._ports = MidiPorts(system, mode != "demo", self._notices.append)
+        self._ports.plug(self._settings)
+        self._notices.append(Notice("midi"))

@@ -1,0 +1,1 @@
+"""The user's solos, from which partners learn."""

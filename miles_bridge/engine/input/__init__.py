@@ -1,0 +1,1 @@
+"""Sorting what arrives: the player's notes, echoes, floods and controllers."""

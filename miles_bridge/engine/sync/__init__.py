@@ -1,0 +1,1 @@
+"""Where the song is: Link, MIDI clock and MILES's own clock."""

@@ -1,0 +1,1 @@
+"""Comparing partners on the same calls."""

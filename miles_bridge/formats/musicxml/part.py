@@ -1,0 +1,184 @@
+"""One MusicXML part, parsed bar by bar with music21."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass, field, replace
+from xml.etree.ElementTree import Element
+
+from music21 import bar, key, meter, note
+from music21.exceptions21 import Music21Exception
+from music21.musicxml.xmlToM21 import MeasureParser, PartParser
+
+from miles_bridge.errors import MilesError
+from miles_bridge.formats.musicxml.file import number_in
+from miles_bridge.formats.musicxml.tidy import tidied_measure
+from miles_bridge.music.chart import Key
+from miles_bridge.music.form.marks import checked_meter
+from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
+
+FAULTS = (Music21Exception, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError)
+"""What music21 raises on markup that it cannot read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attributes:
+    """What holds until a later bar changes it."""
+
+    meter: tuple[int, int] | None = None
+    fifths: int = 0
+    written_key: Key | None = None
+    mode: str = ""
+    semitones: int = 0
+    """From written to sounding pitch."""
+    shift_fifths: int = 0
+    """The same interval along the line of fifths."""
+    copies: int = 0
+    slashes: bool = False
+
+
+@dataclass(slots=True)
+class Placed:
+    """A <harmony>, <direction> or <sound>."""
+
+    element: Element
+    beat: float
+    note_beats: float = 0.0
+    """The length of the note that it stands on."""
+
+
+@dataclass(slots=True)
+class Measure:
+    element: Element
+    attributes: Attributes
+    beats: float = 0.0
+    """How long its notes and rests are."""
+    placed: list[Placed] = field(default_factory=list)
+    barlines: list[tuple[bar.Barline, Element]] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """The top line of the top staff, at concert pitch."""
+    tied_in: bool = False
+
+
+def read_part(part: Element) -> list[Measure]:
+    parent, attributes = PartParser(), Attributes()
+    measures = []
+    for place, element in enumerate(part.iterfind("measure"), 1):
+        try:
+            if place == 1:
+                # Some programs state the divisions only after the first note.
+                parent.lastDivisions = max(round(number_in(part, "measure/attributes/divisions", 1.0)), 1)
+            with warnings.catch_warnings(action="ignore"):
+                measure, attributes = _BarParser(element, parent, attributes).read()
+        except (MilesError, *FAULTS) as error:
+            cause = str(error)[:200] if isinstance(error, MilesError) else f"music21 cannot read it: {error!s:.200}"
+            raise MilesError(f"bar {element.get('number', str(place))[:20]}: {cause}") from error
+        measures.append(measure)
+    return measures
+
+
+class _BarParser(MeasureParser):
+    """music21's parser, keeping what it would drop: bar repeats, and the markup of chords, endings and jumps."""
+
+    def __init__(self, element: Element, parent: PartParser, attributes: Attributes) -> None:
+        super().__init__(tidied_measure(element), parent)
+        self._measure = Measure(element, attributes)
+        self._attributes = attributes
+        self._with_length = 0
+
+    def read(self) -> tuple[Measure, Attributes]:
+        """The bar, and what holds after it: attributes that follow its last note are the next bar's."""
+        self.parse()  # type: ignore[no-untyped-call]
+        measure, element = self._measure, self._measure.element
+        if not measure.beats:
+            measure.attributes = self._attributes
+        if not measure.attributes.slashes:
+            measure.notes, measure.tied_in = _top_line(list(self.stream.notes), measure.attributes.semitones)
+        only_bar_rests = len(element.findall("note")) == len(element.findall("note/rest[@measure='yes']"))
+        if only_bar_rests and element.get("implicit") != "yes":
+            measure.beats = 0.0
+        return measure, self._attributes
+
+    def _set(self, **changes: object) -> None:
+        self._attributes = replace(self._attributes, **changes)  # type: ignore[arg-type]
+
+    def _passed(self, start: float) -> None:
+        measure, end = self._measure, float(self.offsetMeasureNote)
+        measure.beats, measure.attributes = max(measure.beats, end), self._attributes
+        if end > start:
+            for placed in measure.placed[self._with_length :]:
+                placed.note_beats = end - start
+            self._with_length = len(measure.placed)
+
+    def xmlToNote(self, mxNote: Element) -> None:
+        start = float(self.offsetMeasureNote)
+        super().xmlToNote(mxNote)
+        self._passed(start)
+
+    def xmlForward(self, mxObj: Element) -> None:
+        start = float(self.offsetMeasureNote)
+        super().xmlForward(mxObj)
+        self._passed(start)
+
+    def xmlHarmony(self, mxHarmony: Element) -> None:
+        """An offset on the rhythmic grid is kept; one that only nudges the print goes to the nearest half beat."""
+        number_in(mxHarmony, "offset")
+        offset = float(self.xmlToOffset(mxHarmony))
+        on_grid = any(abs(offset * parts - round(offset * parts)) < 1e-6 for parts in (3, 4))
+        beat = float(self.offsetMeasureNote) + (offset if on_grid else round(offset * 2) / 2)
+        self._measure.placed.append(Placed(mxHarmony, beat))
+
+    def xmlDirection(self, mxDirection: Element) -> None:
+        self.xmlHarmony(mxDirection)
+
+    def xmlSound(self, mxSound: Element) -> None:
+        self.xmlHarmony(mxSound)
+
+    def xmlBarline(self, mxBarline: Element) -> None:
+        parse = self.xmlToBarline if mxBarline.find("repeat") is None else self.xmlToRepeat
+        self._measure.barlines.append((parse(mxBarline), mxBarline))  # type: ignore[no-untyped-call]
+
+    def parseAttributesTag(self, mxAttributes: Element) -> None:
+        super().parseAttributesTag(mxAttributes)  # type: ignore[no-untyped-call]
+        if (interval := self.transposition) is not None:
+            fifths = 7 * interval.semitones - 12 * interval.generic.staffDistance
+            self._set(semitones=interval.semitones, shift_fifths=fifths if abs(fifths) <= 7 else (fifths + 6) % 12 - 6)
+
+    def handleTimeSignature(self, mxTime: Element) -> None:
+        if isinstance(time := self.xmlToTimeSignature(mxTime), meter.TimeSignature):
+            self._set(meter=checked_meter(time.numerator, time.denominator))
+
+    def handleKeySignature(self, mxKey: Element) -> None:
+        signature = self.xmlToKeySignature(mxKey)
+        named = signature if isinstance(signature, key.Key) else signature.asKey("major")
+        minor = (named.pitchFromDegree(3).pitchClass - named.tonic.pitchClass) % 12 == 3
+        mode = signature.mode if isinstance(signature, key.Key) else ""
+        self._set(fifths=signature.sharps, written_key=Key(named.tonic.pitchClass, minor), mode=mode)
+
+    def handleMeasureStyle(self, mxMeasureStyle: Element) -> None:
+        if (sign := mxMeasureStyle.find("measure-repeat")) is not None:
+            self._set(copies=0 if sign.get("type") == "stop" else min(max(int(number_in(sign, ".", 1)), 1), 16))
+        if (slash := mxMeasureStyle.find("slash")) is not None:
+            self._set(slashes=slash.get("type") == "start")
+
+
+def _top_line(strikes: list[note.NotRest], semitones: int) -> tuple[list[Note], bool]:
+    """One note at a time, and whether the first is tied over from the bar before."""
+    tops = [(strike, max(getattr(strike, "notes", [strike]), key=lambda n: n.pitch.ps)) for strike in strikes]
+    line: list[Note] = []
+    tied_in = False
+    for strike, top in sorted(tops, key=lambda pair: (pair[0].offset, -pair[1].pitch.ps)):
+        pitch = folded(round(top.pitch.ps) + semitones, LOWEST_KEY, HIGHEST_KEY)
+        new = Note(float(strike.offset), float(strike.quarterLength), pitch)
+        tied = top.tie is not None and top.tie.type in ("stop", "continue")
+        overlaps = bool(line) and line[-1].end_beats > new.onset_beats + 0.01
+        if not new.length_beats or (overlaps and pitch <= line[-1].pitch):
+            continue
+        if tied and line and line[-1].pitch == pitch:
+            line[-1] = line[-1].spanning(line[-1].onset_beats, new.end_beats)
+            continue
+        if overlaps:
+            line[-1] = line[-1].spanning(line[-1].onset_beats, new.onset_beats)
+        tied_in = tied_in or (tied and not line)
+        line.append(new)
+    return line, tied_in

@@ -1,0 +1,1 @@
+"""Chords and keys, and how they are spelled."""

@@ -1,0 +1,1 @@
+"""Everything that passes between MILES's processes, as frozen values."""

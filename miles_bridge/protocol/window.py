@@ -1,0 +1,168 @@
+"""What passes between the session and its window, besides the engine's feed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from miles_bridge.music.chart import Chart
+from miles_bridge.protocol.events import FeedEvent
+from miles_bridge.protocol.settings import Action, Mappable, Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    action: Action
+
+
+@dataclass(frozen=True, slots=True)
+class Configure:
+    """New values for fields of `Settings`. The session answers with the settings in force."""
+
+    changes: dict[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class OpenTune:
+    """`source` is a bundled tune's name, a path or an iReal link. A playlist's songs join the `Tunes`."""
+
+    source: str
+    song: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Learn:
+    """Map the next CC that arrives; None gives up waiting."""
+
+    control: Mappable | None
+
+
+@dataclass(frozen=True, slots=True)
+class PlayDemo:
+    """Start a take with the built-in player."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayTake:
+    path: str
+    turn: int = 0
+    """Index of the turn to start from."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenReport:
+    """Show a take's report in the browser."""
+
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class FormReply:
+    name: str
+    accepted: bool
+    ratings: tuple[int, ...] = ()
+    comment: str = ""
+
+
+Command = Act | Configure | OpenTune | Learn | PlayDemo | PlayTake | OpenReport | FormReply
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """The chart that the next take will use."""
+
+    chart: Chart
+
+
+@dataclass(frozen=True, slots=True)
+class TuneEntry:
+    title: str
+    source: str
+    song: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tunes:
+    """The bundled tunes, then the songs of recent playlists."""
+
+    entries: tuple[TuneEntry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Partners:
+    summaries: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Ports:
+    """Other programs' ports, and the names of MILES's own."""
+
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    own_in: str = "MILES In"
+    own_out: str = "MILES Out"
+    wires: tuple[tuple[str, str], ...] = ()
+    """What is connected to MILES's own ports, as ("in", "out" or "band", the other port)."""
+
+
+@dataclass(frozen=True, slots=True)
+class TakeEntry:
+    path: str
+    title: str
+    started: str
+    partner: str
+    length_s: float
+    turns: tuple[str, ...]
+    """A label for each turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Takes:
+    """The latest takes, newest first."""
+
+    entries: tuple[TakeEntry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """Questions to put to the user, who answers with a `FormReply`. It is shown in place of the music."""
+
+    name: str
+    title: str
+    text: str = ""
+    statements: tuple[str, ...] = ()
+    """Each is rated from 1 (strongly disagree) to 5 (strongly agree); accepting needs them all."""
+    comment_label: str = ""
+    """Empty for no comment box."""
+    accept_label: str = "Save"
+    decline_label: str = ""
+    """Empty if the form cannot be declined."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blind:
+    """A study is running: show `caption`, and nothing that names or changes the partner, the tune or the trade."""
+
+    caption: str
+
+
+Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind
+
+
+class Wire(Protocol):
+    """The window's end of its connection to the session. No call blocks."""
+
+    def fileno(self) -> int:
+        """A socket that is readable when `receive` has something."""
+        ...
+
+    @property
+    def backlog_bytes(self) -> int:
+        """What the socket could not take yet. `receive` sends more of it."""
+        ...
+
+    def receive(self) -> list[Update]:
+        """What has arrived, perhaps nothing. Raises EOFError once the session has gone."""
+        ...
+
+    def send(self, message: Command) -> None: ...

@@ -1,0 +1,1 @@
+"""Recording, saving, recovering and listing takes."""

@@ -1,0 +1,104 @@
+"""The everyday controls: the tune and the trade along the top, the transport along the bottom."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from miles_bridge.music.chart import Chart
+from miles_bridge.protocol.events import Status
+from miles_bridge.protocol.settings import WHOLE_CHORUS
+from miles_bridge.ui.shortcuts import SHORTCUTS, keys_of
+from miles_bridge.ui.widgets.fields import Choice, SessionLink
+from miles_bridge.ui.widgets.parts import Button, Opener, label, row, tooltip
+from miles_bridge.ui.widgets.status import StatusLine
+
+_KEYS = ("C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B")
+_MINOR_SPELLINGS = {"Db": "C#", "Gb": "F#", "Ab": "G#"}
+_TRADES = {1: "1 bar", 2: "2 bars", 4: "4 bars", 8: "8 bars", 16: "16 bars", WHOLE_CHORUS: "Choruses"}
+
+Doer = Callable[[str], None]
+"""Does what the shortcut of that name does."""
+
+
+def _tip(name: str, text: str = "") -> str:
+    return f"{text or SHORTCUTS[name].text} ({keys_of(name)})"
+
+
+def _button(do: Doer, name: str, text: str, tip: str = "", checkable: bool = False, role: str = "") -> Button:
+    button = Button(text, lambda: do(name), role, _tip(name, tip))
+    button.setObjectName(name)
+    button.setCheckable(checkable)
+    return button
+
+
+class TopBar(QWidget):
+    def __init__(self, session: SessionLink, do: Doer) -> None:
+        super().__init__()
+        self.tune = Opener("Tune", lambda: do("tune"))
+        self.tune.setObjectName("tune")
+        self.tune.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.choices = {
+            "key": Choice(session, "key", "Key", {None: "Key"}),
+            "partner": Choice(session, "partner", "Partner", {}),
+            "trade_bars": Choice(session, "trade_bars", "Trade length", _TRADES, "{} bars"),
+            "first": Choice(session, "first", "Who starts", {"player": "You first", "miles": "MILES first"}),
+            "feel": Choice(session, "feel", "Feel", {None: "As written", "swing": "Swing", "straight": "Straight"}),
+        }
+        for name, choice in self.choices.items():
+            choice.setToolTip(tooltip(_tip(name)))
+            choice.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.choices["first"].least_px = self.choices["feel"].least_px = 110
+        self.caption = label(role="title")
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.caption.hide()
+        self.takes = _button(do, "takes", "Takes", checkable=True)
+        self.more = _button(do, "more", "More", checkable=True)
+        layout = row(self.caption, self.tune, *self.choices.values(), self.takes, self.more, spacing=4)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_chart(self, chart: Chart) -> None:
+        self.tune.set_caption(chart.title)
+        self.tune.setToolTip(tooltip(_tip("tune", " — ".join(filter(None, (chart.title, chart.composer))))))
+        minor = chart.key is not None and chart.key.minor
+        names = [_MINOR_SPELLINGS.get(name, name) if minor else name for name in _KEYS]
+        shown = [name.replace("b", "♭").replace("#", "♯") + "m" * minor for name in names]
+        self.choices["key"].offer({None: "As written", **dict(zip(names, shown, strict=True))})
+        self.choices["key"].overrule(shown[chart.key.tonic] if chart.key else "Key")
+        self.choices["feel"].stand_in(chart.feel.capitalize())
+
+    def show_partners(self, summaries: Mapping[str, str]) -> None:
+        self.choices["partner"].tips = dict(summaries.items())
+        self.choices["partner"].offer({name: name for name in summaries})
+
+    def blind(self, caption: str) -> None:
+        for widget in (self.tune, *self.choices.values(), self.takes):
+            widget.hide()
+        self.caption.setText(caption)
+        self.caption.show()
+
+
+class BottomBar(QWidget):
+    def __init__(self, session: SessionLink, do: Doer) -> None:
+        super().__init__()
+        self.start = _button(do, "start-stop", "Start", role="primary")
+        self.start.setFixedWidth(64)
+        self.last_chorus = _button(do, "last-chorus", "Last chorus", "End after this chorus", checkable=True)
+        self.bar_one = _button(do, "bar-one", "Bar 1", "Take the form from the top")
+        self.armed = _button(do, "armed", "Armed", "While this is off, no take starts", checkable=True)
+        panic = _button(do, "panic", "Panic", "Release every note")
+        self.status = StatusLine()
+        layout = row(self.start, self.last_chorus, self.bar_one, self.armed, panic, spacing=4)
+        layout.addWidget(self.status, 1)
+        self.setLayout(layout)
+        session.watch("armed", self.armed.setChecked)
+        self.show_status(Status())
+
+    def show_status(self, status: Status) -> None:
+        self.start.setText("Start" if status.state == "waiting" else "Stop")
+        self.last_chorus.setChecked(status.last_chorus)
+        self.last_chorus.setEnabled(status.state == "playing")
+        self.bar_one.setEnabled(status.state != "replaying")
+        self.status.show_status(status)
