@@ -1,1 +1,1 @@
-"""Bass, drums and comping from a chart."""
+"""Bass, drums and comping for the bars of a take."""

@@ -1,12 +1,14 @@
-"""A chart laid out as the band counts it: pulses, and a span for each chord of each bar."""
+"""Bars laid out as the band counts it: pulses, and a span for each chord of each bar."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from miles_bridge.music.chart import Bar, Changes
+from miles_bridge.music.bars import TakeBar
+from miles_bridge.music.chart import Bar
 from miles_bridge.music.chords.chord import Chord
 
 EIGHTH = 0.5
@@ -23,16 +25,32 @@ class Pulse:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """One chord within one bar. Beats count from the start of the arrangement."""
+    """One chord within one bar. Beats count from that bar's downbeat."""
 
     start_beats: float
     end_beats: float
     chord: Chord
-    bar: int
+    song_bar: int
+    chorus: int
+    form_bar: int
+    tempo_bpm: float
     fresh: bool
     """Whether the chord differs from the one before, or opens a chorus."""
     pulses: tuple[Pulse, ...]
     """The first is at `start_beats`, even where the chord arrives between two counts."""
+
+    @property
+    def length_beats(self) -> float:
+        return self.end_beats - self.start_beats
+
+    @property
+    def in_quarters(self) -> bool:
+        return all(pulse.length_beats == 1 for pulse in self.pulses)
+
+    @property
+    def place(self) -> tuple[int, float, Chord]:
+        """What must still hold for a plan made a bar earlier to be kept."""
+        return self.song_bar, self.start_beats, self.chord
 
 
 def _groups(count: int) -> list[int]:
@@ -64,16 +82,19 @@ def _chords_on_eighths(bar: Bar) -> dict[float, Chord]:
     return chords
 
 
-def spans_of(changes: Changes, chorus_bars: int) -> list[Span]:
-    spans: list[Span] = []
-    for index, (downbeat, bar) in enumerate(zip(changes.barlines_beats, changes.bars, strict=False)):
-        chords, counts = _chords_on_eighths(bar), pulses_of(bar.meter)
-        for (start, chord), end in zip(chords.items(), [*list(chords)[1:], bar.beats], strict=True):
+def spans_of(bars: Sequence[TakeBar], tempo_bpm: float) -> list[list[Span]]:
+    """The spans of each bar."""
+    laid_out, before = [], None
+    for one in bars:
+        chords, counts, spans = _chords_on_eighths(one.bar), pulses_of(one.bar.meter), []
+        for (start, chord), end in zip(chords.items(), [*list(chords)[1:], one.bar.beats], strict=True):
             places = {start: 0} | {p.beat: p.place for p in counts if start + EIGHTH <= p.beat < end}
             pulses = tuple(
-                Pulse(downbeat + beat, until - beat, place)
+                Pulse(beat, until - beat, place)
                 for (beat, place), until in zip(places.items(), [*list(places)[1:], end], strict=True)
             )
-            fresh = (start == 0 and index % chorus_bars == 0) or chord != spans[-1].chord
-            spans.append(Span(downbeat + start, downbeat + end, chord, index, fresh, pulses))
-    return spans
+            fresh = (start == 0 and one.form_bar == 0) or chord != before
+            spans.append(Span(start, end, chord, one.song_bar, one.chorus, one.form_bar, tempo_bpm, fresh, pulses))
+            before = chord
+        laid_out.append(spans)
+    return laid_out

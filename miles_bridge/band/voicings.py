@@ -57,13 +57,13 @@ def _motion(before: Voicing, after: Voicing) -> float:
     return inner + abs(before[-1] - after[-1])
 
 
-def lead_voices(chords: Sequence[Chord], size: int, rng: Random) -> list[Voicing]:
-    """A voicing of about `size` notes for each chord; the last leads back into the first."""
+def lead_voices(before: Voicing | None, chords: Sequence[Chord], size: int, rng: Random) -> list[Voicing]:
+    """A voicing of about `size` notes for each chord, moving on from `before`."""
     stages = []
     for index, chord in enumerate(chords):
-        nearby = frozenset(tone for step in (-1, 1, 2) for tone in chords[(index + step) % len(chords)].tones)
+        others = [*chords[max(index - 1, 0) : index], *chords[index + 1 : index + 3]]
+        nearby = frozenset(tone for other in others for tone in other.tones)
         stages.append({v: cost + rng.uniform(0, 2) for v, cost in voicings_of(chord, size, nearby).items()})
     if not stages:
         return []
-    first = min(stages[0], key=stages[0].__getitem__)
-    return cheapest_path(first, [*stages[1:], {first: 0.0}], _motion)[:-1]
+    return cheapest_path(before or min(stages[0], key=stages[0].__getitem__), stages, _motion)[1:]

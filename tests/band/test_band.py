@@ -1,19 +1,21 @@
 from dataclasses import replace
 from itertools import groupby, pairwise
-from typing import get_args
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from miles_bridge.band import drums
-from miles_bridge.band.arrange import arrange, closing_chord
-from miles_bridge.music.chart import Bar, Change, Chart, Key, Style
+from miles_bridge.band.band import Band
+from miles_bridge.band.ending import closing_chord
+from miles_bridge.band.styles import STYLES, style_for
+from miles_bridge.music.backing import BandRequest
+from miles_bridge.music.bars import TakeBar
+from miles_bridge.music.chart import Bar, Change, Chart, Key
 from miles_bridge.music.chords.grammar import parse_chord
 from miles_bridge.music.notes import shifted
 from tests.support import BLUES, chart_of
 
-STYLES = get_args(Style)
 CYCLE = "Cm7 | F7 | Bbmaj7 | Ebmaj7 | Am7b5 | D7b9 | Gm6 | Gm6 G7"
 SYMBOLS = [
     "C",
@@ -32,11 +34,28 @@ SYMBOLS = [
 ]
 
 
+def request(chart, song_bar, style=None, tempo_bpm=140, occasion="bar", feel="straight"):
+    def bar(index):
+        size = len(chart.bars)
+        place = (index, index // size, index % size, size)
+        return TakeBar(
+            chart.beat_of(index), chart.bar(index), *place, key=chart.key, feel=feel, style=style or chart.style
+        )
+
+    before, following = range(max(song_bar - 8, 0), song_bar), range(song_bar + 1, song_bar + 9)
+    return BandRequest(occasion, bar(song_bar), tuple(map(bar, before)), tuple(map(bar, following)), tempo_bpm)
+
+
+def four_choruses(chart, style, seed, tempo_bpm):
+    band = Band(seed)
+    return [band.play(request(chart, index, style, tempo_bpm)) for index in range(4 * len(chart.bars))]
+
+
 def played(chart, backing, part):
     """One part in song beats."""
     return [
         moved
-        for index, bar in enumerate(backing.bars)
+        for index, bar in enumerate(backing)
         for moved in shifted((note for name, note in bar if name == part), chart.beat_of(index))
     ]
 
@@ -58,12 +77,11 @@ def bars(draw):
 
 
 @given(st.lists(bars(), min_size=1, max_size=6), st.sampled_from(STYLES), st.integers(0, 99), st.floats(20, 999))
-def test_any_chart_gets_playable_whole_choruses(some_bars, style, seed, tempo_bpm):
+def test_any_chart_gets_playable_parts(some_bars, style, seed, tempo_bpm):
     chart = Chart("Odd", tuple(some_bars))
-    backing = arrange(chart, style, seed, tempo_bpm)
-    assert backing == arrange(chart, style, seed, tempo_bpm)
-    assert len(backing.bars) % len(chart.bars) == 0
-    for index, bar in enumerate(backing.bars):
+    backing = four_choruses(chart, style, seed, tempo_bpm)
+    assert backing == four_choruses(chart, style, seed, tempo_bpm)
+    for index, bar in enumerate(backing):
         assert bar
         for _, note in bar:
             assert 0 <= note.onset_beats < chart.bar(index).beats
@@ -80,18 +98,18 @@ def test_any_chart_gets_playable_whole_choruses(some_bars, style, seed, tempo_bp
 @pytest.mark.parametrize("text", [BLUES, CYCLE])
 def test_the_bass_states_every_change(text, style):
     chart = chart_of(text)
-    pitches = {note.onset_beats: note.pitch for note in played(chart, arrange(chart, style, 1, 140), "bass")}
+    pitches = {note.onset_beats: note.pitch for note in played(chart, four_choruses(chart, style, 1, 140), "bass")}
     for (_, before), (beat, chord) in pairwise(chart.chorus.chord_starts):
         assert chord == before or pitches[beat] % 12 == chord.root
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_walk_leads_into_every_bar_and_round_the_loop(seed):
+def test_a_walk_leads_into_every_bar(seed):
     chart = chart_of()
-    backing = arrange(chart, None, seed, 140)
+    backing = four_choruses(chart, None, seed, 140)
     line = played(chart, backing, "bass")
-    assert [note.onset_beats for note in line] == list(range(4 * len(backing.bars)))
-    for before, note in pairwise([*line, line[0]]):
+    assert [note.onset_beats for note in line] == list(range(4 * len(backing)))
+    for before, note in pairwise(line):
         assert 0 < abs(note.pitch - before.pitch) <= 12
         if note.onset_beats % 4 == 0:
             assert before.pitch - note.pitch in (-1, 1, -2, 2, -5, 7)
@@ -100,7 +118,7 @@ def test_a_walk_leads_into_every_bar_and_round_the_loop(seed):
 @pytest.mark.parametrize(("style", "tempo_bpm"), [("ballad", 60), ("swing", 340)])
 def test_ballads_and_very_fast_tunes_are_in_two(style, tempo_bpm):
     chart = chart_of(CYCLE)
-    beats = [note.onset_beats % 4 for note in played(chart, arrange(chart, style, 1, tempo_bpm), "bass")]
+    beats = [note.onset_beats % 4 for note in played(chart, four_choruses(chart, style, 1, tempo_bpm), "bass")]
     assert beats.count(0) == beats.count(2) > beats.count(3) > beats.count(1)
 
 
@@ -108,12 +126,12 @@ def test_ballads_and_very_fast_tunes_are_in_two(style, tempo_bpm):
 @pytest.mark.parametrize("text", [BLUES, CYCLE])
 def test_comping_is_smooth_soft_low_and_names_the_chord(text, style):
     chart = chart_of(text)
-    backing = arrange(chart, style, 2, 140)
+    backing = four_choruses(chart, style, 2, 140)
     notes = played(chart, backing, "comping")
     chords = strikes(notes)
-    assert len(chords) <= 3 * len(backing.bars)
+    assert len(chords) <= 3 * len(backing)
     assert max(note.pitch for note in notes) <= 70 and max(note.velocity for note in notes) < 64
-    assert max(abs(a[-1] - b[-1]) for (_, a), (_, b) in pairwise([*chords, chords[0]])) <= 4
+    assert max(abs(a[-1] - b[-1]) for (_, a), (_, b) in pairwise(chords)) <= 4
     for onset, pitches in chords:
         sounding = {pitch % 12 for pitch in pitches}
         options = (chord_at(chart, onset), chord_at(chart, onset + 0.5))
@@ -122,30 +140,30 @@ def test_comping_is_smooth_soft_low_and_names_the_chord(text, style):
 
 def test_swing_comping_is_silent_for_half_the_time():
     chart = chart_of()
-    backing = arrange(chart, "swing", 3, 140)
+    backing = four_choruses(chart, "swing", 3, 140)
     lengths = {note.onset_beats: note.length_beats for note in played(chart, backing, "comping")}
-    assert 0.2 < sum(lengths.values()) / (4 * len(backing.bars)) < 0.5
+    assert 0.2 < sum(lengths.values()) / (4 * len(backing)) < 0.5
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_break_leaves_only_the_hi_hat(style):
     chart = chart_of("C7 | N.C. | F7 | G7")
     for seed in range(10):
-        backing = arrange(chart, style, seed, 140)
-        assert {(part, note.pitch) for part, note in backing.bars[1]} == {("drums", drums.PEDAL_HAT)}
-        assert all(note.end_beats <= 4 for _, note in backing.bars[0])
+        backing = four_choruses(chart, style, seed, 140)
+        assert {(part, note.pitch) for part, note in backing[1]} == {("drums", drums.PEDAL_HAT)}
+        assert all(note.end_beats <= 4 for _, note in backing[0])
 
 
 def test_slash_chords_put_their_note_in_the_bass_and_a_pedal_stays():
     chart = chart_of("C/E | F/G | C/G | G7")
-    bars_ = [[n.pitch % 12 for part, n in bar if part == "bass"] for bar in arrange(chart, None, 1, 140).bars]
+    bars_ = [[n.pitch % 12 for part, n in bar if part == "bass"] for bar in four_choruses(chart, None, 1, 140)]
     assert bars_[0][0] == 4 and set(bars_[1]) == {7} and bars_[2][0] == 7
 
 
 def test_each_style_has_its_beat():
     def beats(chart, bar, drum):
         return [
-            n.onset_beats for part, n in arrange(chart, None, 1, 140).bars[bar] if (part, n.pitch) == ("drums", drum)
+            n.onset_beats for part, n in four_choruses(chart, None, 1, 140)[bar] if (part, n.pitch) == ("drums", drum)
         ]
 
     assert beats(chart_of(), 1, drums.PEDAL_HAT) == [1, 3]
@@ -156,7 +174,9 @@ def test_each_style_has_its_beat():
 
 @pytest.mark.parametrize(("meter", "clicks"), [((4, 4), [0, 1, 2, 3]), ((3, 4), [0, 1, 2]), ((6, 8), [0, 1.5])])
 def test_the_count_in_follows_the_meter(meter, clicks):
-    assert [note.onset_beats for _, note in arrange(chart_of(CYCLE, meter), None, 1, 120).count_in] == clicks
+    assert [
+        note.onset_beats for _, note in Band(1).play(request(chart_of(CYCLE, meter), 0, occasion="count-in"))
+    ] == clicks
 
 
 @pytest.mark.parametrize(
@@ -175,15 +195,60 @@ def test_the_count_in_follows_the_meter(meter, clicks):
 )
 def test_the_tune_ends_at_home_and_not_on_its_turnaround(text, key, symbol):
     chart = chart_of(text, key=key)
-    assert closing_chord(chart).symbol == symbol
-    bass = [note.pitch % 12 for part, note in arrange(chart, None, 1, 120).ending if part == "bass"]
-    assert bass == list(closing_chord(chart).tones[:1])
+    assert closing_chord(chart.bars, chart.key).symbol == symbol
+    band, last = Band(1), len(chart.bars) - 1
+    for index in range(last + 1):
+        band.play(request(chart, index))
+    bass = [note.pitch % 12 for part, note in band.play(request(chart, last, occasion="ending")) if part == "bass"]
+    assert bass == list(closing_chord(chart.bars, chart.key).tones[:1])
 
 
-def test_choruses_and_seeds_differ_and_a_huge_form_gets_one_chorus():
+def test_choruses_and_seeds_differ():
     chart = chart_of()
-    backing = arrange(chart, None, 1, 140)
+    backing = four_choruses(chart, None, 1, 140)
     line = [note.pitch for note in played(chart, backing, "bass")]
     assert len({tuple(line[start : start + 48]) for start in range(0, len(line), 48)}) == 4
-    assert backing != arrange(chart, None, 2, 140)
-    assert len(arrange(replace(chart, bars=chart.bars * 50), None, 1, 140).bars) == 600
+    assert backing != four_choruses(chart, None, 2, 140)
+
+
+def test_each_bar_swings_by_its_own_feel_and_tempo():
+    def offbeats(feel, tempo_bpm):
+        bar = Band(1).play(request(chart_of(), 1, "bossa", tempo_bpm, feel=feel))
+        return {round(note.onset_beats % 1, 2) for _, note in bar} - {0}
+
+    assert [offbeats("straight", 100), offbeats("swing", 100), offbeats("swing", 300)] == [{0.5}, {0.67}, {0.54}]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_band_follows_a_jump_and_a_change_of_tune_that_it_did_not_see_coming(seed):
+    band, blues, other = Band(seed), chart_of(), chart_of("Emaj7 | A7")
+    for chart, index in [(blues, 0), (blues, 8), (other, 9), (other, 0), (blues, 1)]:
+        bar, chord = band.play(request(chart, index)), chart.bar(index).chords[0].chord
+        assert next(note.pitch for part, note in bar if part == "bass") % 12 == chord.root
+        assert {note.pitch % 12 for part, note in bar if part == "comping" and note.onset_beats < 1.5} <= set(
+            chord.scale
+        )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_last_bar_leads_to_the_closing_chord_and_pushes_nothing(seed):
+    band, chart = Band(seed), chart_of()
+    last = replace(request(chart, 11), following=())
+    bar, ending = band.play(last), band.play(replace(last, occasion="ending"))
+    lead, home = [note.pitch for part, note in (*bar, *ending) if part == "bass"][-2:]
+    assert lead - home in (-1, 1, -2, 2, -5, 7)
+    assert all(note.end_beats <= 4 for _, note in bar)
+
+
+@pytest.mark.parametrize(
+    ("words", "meter", "style"),
+    [
+        ("", (4, 4), "swing"),
+        ("medium swing ballad", (4, 4), "ballad"),
+        ("latin ballad", (4, 4), "bossa"),
+        ("bossa", (3, 4), "waltz"),
+        ("waltz", (4, 4), "swing"),
+    ],
+)
+def test_words_and_meter_choose_the_style(words, meter, style):
+    assert style_for(words, meter) == style
