@@ -13,8 +13,9 @@ from queue import Full, Queue
 from typing import TextIO
 
 from miles_bridge.analysis.tables import printable
-from miles_bridge.engine.sync.timeline import Timeline
+from miles_bridge.music.bars import changes_of
 from miles_bridge.protocol.events import Position, Status
+from miles_bridge.takes.countdown import bar_at, beat_at, countdown_at, turn_at
 from miles_bridge.takes.recording import Recording
 
 SOURCES = {
@@ -93,14 +94,12 @@ def status_lines(status: Status, recording: Recording | None, position: Position
     clock = f"{status.tempo_bpm:.0f} bpm, {'replay' if status.state == 'replaying' else source}"
     if recording is None or position is None or not recording.turns:
         return f"waiting | {clock}", f"waiting ({source})"
-    beat = Timeline(position.tempo_bpm, position.beat, position.at_s).beat_at(time.perf_counter())
-    if beat < 0:
-        return f"count-in {-int(beat // 1)} | {clock}", f"count-in ({source})"
-    chart = recording.began.chart
-    turn = next((turn for turn in reversed(recording.turns) if turn.start_beats <= beat), recording.turns[0])
-    song_beat = chart.beat_of(turn.song_bar) + min(beat - turn.start_beats, turn.length_beats - 0.01)
-    chord = chart.chorus.chord_at(song_beat % chart.chorus.length_beats).symbol
-    who = "HEAD" if turn.head else "YOU" if turn.side == "player" else "MILES"
-    left = max(-int((beat - turn.end_beats) // 1), 0)
-    line = f"{who:5} {left:2} beats left | {chart.place(chart.bar_at(song_beat)):16} | {chord:8} | {clock}"
-    return line, f"{who} from bar {chart.written_bar(turn.song_bar)} ({source})"
+    beat = beat_at(position, time.perf_counter())
+    countdown, turn, bar = countdown_at(recording, beat), turn_at(recording, beat), bar_at(recording, beat)
+    if turn is None:
+        return f"count-in {countdown.beats_left} | {clock}", f"count-in ({source})"
+    if bar is None or (opening := bar_at(recording, turn.start_beats)) is None:
+        return f"the end | {clock}", f"the end ({source})"
+    who, chord = countdown.headline, changes_of([bar]).chord_at(beat - bar.start_beats).symbol
+    line = f"{who:5} {countdown.beats_left:2} beats left | {bar.place:16} | {chord:8} | {clock}"
+    return line, f"{who} from bar {opening.written_bar} ({source})"

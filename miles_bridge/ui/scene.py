@@ -2,32 +2,37 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
-from typing import NamedTuple
 
-from miles_bridge.engine.turns import TurnPlan, other
-from miles_bridge.music.bars import Side
-from miles_bridge.music.chart import Bar, Chart
+from miles_bridge.music.bars import Side, TakeBar
+from miles_bridge.music.chart import Chart
 from miles_bridge.music.midi_events import Keyboard, MidiEvent
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
-from miles_bridge.protocol.events import Began, Ended, Played, Position, Sounded, Status, TakeEvent, Touched, Turns
+from miles_bridge.music.transpose import transposed
+from miles_bridge.protocol.events import (
+    Bars,
+    Began,
+    Ended,
+    Performer,
+    Played,
+    Position,
+    Preview,
+    Sounded,
+    Status,
+    TakeEvent,
+    Touched,
+)
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.window import Blind, Loaded, Update
+from miles_bridge.takes.countdown import SLACK_BEATS, bar_at, beat_at
 from miles_bridge.takes.recording import Recording
 
+MILES_HANDS: tuple[Performer, ...] = ("left-hand", "miles")
 _LONGEST_NOTE_BEATS = 64
-_TURNS_REMEMBERED = 48
-
-
-class PlacedBar(NamedTuple):
-    start_beats: float
-    bar: Bar
-    song_bar: int
-    turn: Turn
+_LATEST_NOTES = 64
+"""How many of a hand's notes are searched for keys that are still down."""
 
 
 class Scene:
@@ -40,11 +45,15 @@ class Scene:
         self.recording: Recording | None = None
         """The take that is running, or else the last one until another chart is loaded."""
         self.blind: Blind | None = None
-        self.final = False
-        """Whether the last turn announced ends the take."""
         self.beat = 0.0
         self.revision = 0
         """Changes whenever anything but the time does."""
+        self.bars_revision = 0
+        """Changes whenever `bars` or a chart does."""
+        self._preview: tuple[TakeBar, ...] = ()
+        self._charts: dict[tuple[str, int], Chart] = {}
+        """Those that the take may play, by title and length."""
+        self._moved: dict[tuple[object, ...], Chart] = {}
         self._position = Position(0.0, 0.0, 0.0)
         self._placed = False
         self._keyboard = Keyboard()
@@ -54,7 +63,7 @@ class Scene:
             case Position():
                 self._position, self._placed = update, True
                 return
-            case Sounded(voice) if voice != "miles":
+            case Sounded(performer) if performer not in MILES_HANDS:
                 return
             case Touched(message):
                 self._keyboard.feed(MidiEvent(0.0, message))
@@ -65,22 +74,36 @@ class Scene:
                 self.status = update
             case Blind():
                 self.blind = update
+            case Preview(bars):
+                self._preview = bars
             case Loaded(chart):
-                if not self.running and chart != self.loaded:
-                    self.recording = None
-                self.loaded = chart
+                self._load(chart)
             case Began():
-                self.recording, self.beat = Recording(update), 0.0
-                self._placed = self.final = False
+                self.recording, self.beat, self._placed = Recording(update), 0.0, False
+                self._keep_charts(update.chart)
             case _ if isinstance(update, TakeEvent) and self.recording and self.running:
                 self.recording.apply(update)
                 if isinstance(update, Played):
                     self._keyboard.feed(MidiEvent(0.0, update.message))
-                elif isinstance(update, Turns):
-                    self.final = len(update.turns) == 1
                 elif isinstance(update, Ended):
                     self._keyboard = Keyboard()
+                    self._keep_charts()
         self.revision += 1
+        self.bars_revision += isinstance(update, Bars | Preview | Loaded | Began | Ended)
+
+    def _load(self, chart: Chart) -> None:
+        if not self.running and chart != self.loaded:
+            self.recording = None
+        if self._preview and (self._preview[0].title, self._preview[0].key) != (chart.title, chart.key):
+            self._preview = ()
+        self.loaded = chart
+        playing = self._charts.values() if self.running else ()
+        self._keep_charts(*playing)
+
+    def _keep_charts(self, *playing: Chart) -> None:
+        charts = (self.loaded, *playing)
+        self._charts = {(chart.title, len(chart.bars)): chart for chart in charts if chart}
+        self._moved = {}
 
     def advance(self, now_s: float) -> None:
         """Move `beat` to where the take is when `time.perf_counter()` reads `now_s`."""
@@ -89,7 +112,7 @@ class Scene:
         elif self.recording.ended:
             self.beat = self.recording.reached_beats
         elif self._placed:
-            self.beat = self._position.beat + (now_s - self._position.at_s) * self._position.tempo_bpm / 60
+            self.beat = beat_at(self._position, now_s)
 
     @property
     def running(self) -> bool:
@@ -108,80 +131,60 @@ class Scene:
         return self.recording is not None and self.running and self.recording.began.replay
 
     @property
-    def chart(self) -> Chart | None:
-        """The chart being played, or else the next take's."""
-        return self.recording.began.chart if self.recording and self.running else self.loaded
+    def bars(self) -> Sequence[TakeBar]:
+        """Those published for the take that is running, or else for the next."""
+        return self.recording.bars if self.recording and self.running else self._preview
 
     @property
-    def turns(self) -> Sequence[Turn]:
-        return self.recording.turns if self.recording else []
+    def bar_index(self) -> int:
+        """Index in `bars` of the bar being played, or else of the nearest."""
+        if self.recording and self.running:
+            return max(self.recording.bars.count_to(self.beat + SLACK_BEATS) - 1, 0)
+        return 0
 
-    def turn_index(self, beat: float) -> int:
-        """Index in `turns` of the turn that holds `beat`; -1 before the first."""
-        return self.recording.turns.count_to(beat) - 1 if self.recording else -1
-
-    def placed_bars(self, left_beats: float, right_beats: float) -> Iterator[PlacedBar]:
-        """The bars that overlap a stretch of the take, in the order played. With no take, those of the next."""
-        chart = self.recording.began.chart if self.recording else self.loaded
-        if chart is None:
-            return
-        if self.recording:
-            turns = self.turns[max(self.turn_index(left_beats), 0) : self.turn_index(right_beats) + 1]
-        else:
-            turns = TurnPlan.of(chart, self.settings).turns(right_beats)
-        for turn, following in zip_longest(turns, turns[1:]):
-            end = min(right_beats, following.start_beats - 1e-6) if following else right_beats
-            origin = turn.start_beats - chart.beat_of(turn.song_bar)
-            first = max(turn.song_bar, chart.bar_at(left_beats - origin))
-            for song_bar in range(first, turn.song_bar + turn.bar_count):
-                if (start := origin + chart.beat_of(song_bar)) >= end:
-                    break
-                yield PlacedBar(start, chart.bar(song_bar), song_bar, turn)
-
-    def bar_now(self) -> PlacedBar | None:
+    def bar_now(self) -> TakeBar | None:
         """None while waiting, in the count-in and under the closing chord."""
-        return next(self.placed_bars(self.beat, self.beat + 1e-5), None) if self.running else None
+        return bar_at(self.recording, self.beat) if self.recording and self.running else None
 
-    def owner(self, song_bar: int) -> Side | None:
-        """Who has, or just had, a bar near the present; None if the take does not reach it."""
-        if (chart := self.chart) is None:
-            return None
-        turns = self.turns if self.running else []
-        now = max(self.turn_index(self.beat), 0) if turns else 0
-        for index in (*range(now, len(turns)), *reversed(range(now)[-_TURNS_REMEMBERED:])):
-            turn = turns[index]
-            if turn.song_bar <= song_bar < turn.song_bar + turn.bar_count:
-                return turn.side
-        if turns and (self.final or song_bar < turns[-1].song_bar):
-            return None
-        foreseen = self._plan(chart, turns).turn_from(song_bar)
-        return foreseen.side if foreseen else None
+    @property
+    def chart(self) -> Chart | None:
+        """The tune and the key that are being played, or else those of the next take."""
+        if self.bars:
+            return self.chart_of(self.bars[self.bar_index])
+        return self.recording.began.chart if self.recording and self.running else self.loaded
 
-    def _plan(self, chart: Chart, turns: Sequence[Turn]) -> TurnPlan:
-        """The settings' plan, made to agree with the last turn that was announced."""
-        if not turns:
-            return TurnPlan.of(chart, self.settings)
-        last, chorus, settings = turns[-1], len(chart.bars), self.settings
-        if self.replaying:
-            bars = max(turn.bar_count for turn in turns[-2:] if turn.head == last.head)
-            heads = range(last.song_bar // chorus + 1)
-            head = next((count for count in heads if (last.song_bar - count * chorus) % bars == 0), 0)
-            settings = Settings(trade_bars=bars, head_choruses=head)
-        elif self.status.last_chorus:
-            settings = replace(settings, choruses=math.ceil((last.song_bar + last.bar_count) / chorus))
-        plan = TurnPlan.of(chart, settings)
-        if (planned := plan.turn_from(last.song_bar)) and planned.side != last.side:
-            return TurnPlan.of(chart, replace(settings, first=other(settings.first)))
-        return plan
+    def chart_of(self, bar: TakeBar) -> Chart:
+        """A bar's chart, in that bar's key and feel. It has no bars if the window has never been sent it."""
+        name = (bar.title, bar.form_bars, bar.key, bar.semitones, bar.feel)
+        if name not in self._moved:
+            chart = self._charts.get((bar.title, bar.form_bars), Chart(bar.title, (), bar.key))
+            semitones = bar.key.tonic - chart.key.tonic if bar.key and chart.key else bar.semitones
+            self._moved[name] = replace(transposed(chart, semitones % 12), key=bar.key, feel=bar.feel)
+        return self._moved[name]
 
-    def notes(self, side: Side, left_beats: float, right_beats: float) -> list[Note]:
-        """One side's notes that overlap a stretch, without the keys that the player still holds."""
+    def bars_between(self, left_beats: float, right_beats: float) -> list[TakeBar]:
+        """The bars that overlap a stretch of the take, in the order played. With no take, those of the next."""
+        near: Sequence[TakeBar] = self._preview
+        if self.recording:
+            bars = self.recording.bars
+            near = bars[max(bars.count_to(left_beats) - 1, 0) : bars.count_to(right_beats)]
+        return [bar for bar in near if bar.end_beats > left_beats and bar.start_beats < right_beats]
+
+    def turns_between(self, left_beats: float, right_beats: float) -> list[Turn]:
+        """The turns that overlap a stretch, and the one after them."""
         if not self.recording:
             return []
-        if side == "player":
+        turns = self.recording.turns
+        return turns[max(turns.count_to(left_beats) - 1, 0) : turns.count_to(right_beats) + 1]
+
+    def notes(self, performer: Performer, left_beats: float, right_beats: float) -> list[Note]:
+        """A performer's notes that overlap a stretch, without the keys that the player still holds."""
+        if not self.recording:
+            return []
+        if performer == "player":
             notes, first, last = self.recording.player_notes, left_beats, right_beats + _LONGEST_NOTE_BEATS
         else:
-            notes, first, last = self.recording.sounded["miles"], left_beats - _LONGEST_NOTE_BEATS, right_beats
+            notes, first, last = self.recording.sounded[performer], left_beats - _LONGEST_NOTE_BEATS, right_beats
         near = notes[notes.count_to(first) : notes.count_to(last)]
         return [note for note in near if note.onset_beats <= right_beats and note.end_beats > left_beats]
 
@@ -193,5 +196,6 @@ class Scene:
         """Who holds each key that is down."""
         keys: dict[int, Side] = {}
         if self.recording and self.running:
-            keys = {note.pitch: "miles" for note in self.recording.sounded["miles"][-16:] if note.end_beats > self.beat}
+            latest = (note for hand in MILES_HANDS for note in self.recording.sounded[hand].recent[-_LATEST_NOTES:])
+            keys = {note.pitch: "miles" for note in latest if note.end_beats > self.beat}
         return keys | {note.pitch: "player" for note in self._keyboard.held(0.0)}

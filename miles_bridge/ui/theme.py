@@ -19,7 +19,6 @@ ALARM = "#ff8080"
 AMBER = "#ffb547"
 BLUE = "#5cc8ff"
 SIDE_COLORS: dict[Side, str] = {"player": AMBER, "miles": BLUE}
-SIDE_NAMES: dict[Side, str] = {"player": "YOU", "miles": "MILES"}
 CORNER_PX = 8
 
 

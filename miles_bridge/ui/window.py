@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import Began, Ended, Notice, Played, Sounded, Status, Touched
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.window import (
@@ -48,10 +47,10 @@ class Window(QWidget):
         self.scene, self.session = Scene(), SessionLink(send)
         self.form: FormPage | None = None
         self._ports = Ports()
-        self._chart: Chart | None = None
         self._greeted = self._hint_waits = self._built_in = False
         self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
+        self.stage.chart_changed.connect(self.top.show_chart)
         self.tunes, self.takes, self.more = (
             TunePanel(self.session),
             TakesPanel(self.session),
@@ -81,9 +80,6 @@ class Window(QWidget):
         for update in updates:
             self.scene.apply(update)
             self._route(update)
-        if (chart := self.scene.chart) and chart is not self._chart:
-            self._chart = chart
-            self.top.show_chart(chart)
         self.stage.wake()
 
     def _route(self, update: Update) -> None:

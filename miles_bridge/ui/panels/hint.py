@@ -41,8 +41,14 @@ class HintPanel(Panel):
     def show_routing(self, ports: Ports, settings: Settings) -> None:
         names = (settings.in_port or ports.own_in, settings.out_port or ports.own_out)
         own_in, own_out = (name.replace("MILES ", "MILES\N{NO-BREAK SPACE}") for name in names)
+        if settings.in_port:
+            send = f"MILES listens to “{own_in}”."
+        elif own_in:
+            send = f"In your DAW, send the keyboard track to “{own_in}”."
+        else:
+            send = "Choose an input under More, Ports."
         texts = (
-            f"In your DAW, send the keyboard track to “{own_in}”." if own_in else "Choose an input under More, Ports.",
+            send,
             f"Record “{own_out}” on an instrument track." if own_out else "Choose an output there too.",
             "Press record in the DAW, or Space here, and play four bars. MILES answers.",
         )

@@ -11,11 +11,13 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
+from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
+from miles_bridge.protocol.events import Performer
+from miles_bridge.takes.countdown import name_of
 from miles_bridge.ui import theme
-from miles_bridge.ui.countdown import name_of
-from miles_bridge.ui.scene import PlacedBar, Scene
+from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.widgets.canvas import box
 from miles_bridge.ui.widgets.lettering import elided, width_of, write
 
@@ -23,6 +25,8 @@ HEADER_PX, _FOOTER_PX = 20, 11
 _WIDEST_PICTURE_PX = 200
 _USUAL_PITCHES = (57, 81)
 _RANGE_MEMORY_BEATS = 48
+LEFT_HAND_COLOR = theme.blend(theme.BLUE, 0.55)
+_NOTE_COLORS: dict[Performer, str] = {"left-hand": LEFT_HAND_COLOR, "player": theme.AMBER, "miles": theme.BLUE}
 _TINTS = {side: QColor(theme.blend(color, 0.055)) for side, color in theme.SIDE_COLORS.items()}
 
 
@@ -74,8 +78,8 @@ class Axes:
 def pitch_range(scene: Scene, left_beats: float, right_beats: float) -> tuple[int, int]:
     """Room for the notes in view and for some before them, in steps of a third so that it seldom moves."""
     since = left_beats - _RANGE_MEMORY_BEATS
-    notes = [*scene.notes("player", since, right_beats), *scene.notes("miles", since, right_beats), *scene.held()]
-    pitches = {note.pitch for note in (*notes, *_planned(scene))}.union(_USUAL_PITCHES)
+    notes = [note for performer in _NOTE_COLORS for note in scene.notes(performer, since, right_beats)]
+    pitches = {note.pitch for note in (*notes, *scene.held(), *_planned(scene))}.union(_USUAL_PITCHES)
     return (min(pitches) - 2) // 4 * 4, math.ceil((max(pitches) + 2) / 4) * 4
 
 
@@ -107,29 +111,28 @@ def draw_notes(painter: QPainter, rects: Iterable[QRectF], color: str, hollow: b
 def draw_roll(painter: QPainter, scene: Scene, axes: Axes) -> None:
     left, right = axes.left_beats, axes.right_beats
     painter.fillRect(QRectF(0, 0, axes.width_px, axes.height_px), QColor(theme.PANEL))
-    for placed in scene.placed_bars(left, right):
-        _draw_bar(painter, placed, axes)
+    for bar in scene.bars_between(left, right):
+        _draw_bar(painter, bar, axes)
     for pitch in axes.octaves:
         painter.fillRect(QRectF(0, round(axes.y(pitch)), axes.width_px, 1), QColor(255, 255, 255, 12))
     if not scene.blind:
-        first = max(scene.turn_index(left), 0)
-        for turn in scene.turns[first : scene.turn_index(right) + 2]:
+        for turn in scene.turns_between(left, right):
             _draw_motif(painter, turn, axes)
-    for side, color in theme.SIDE_COLORS.items():
-        draw_notes(painter, axes.rects(scene.notes(side, left, right)), color)
+    for performer, color in _NOTE_COLORS.items():
+        draw_notes(painter, axes.rects(scene.notes(performer, left, right)), color)
     planned = axes.rects(note for note in _planned(scene) if note.onset_beats < right)
     draw_notes(painter, planned, theme.BLUE, hollow=True)
 
 
-def _draw_bar(painter: QPainter, placed: PlacedBar, axes: Axes) -> None:
-    bar, turn = placed.bar, placed.turn
+def _draw_bar(painter: QPainter, placed: TakeBar, axes: Axes) -> None:
+    bar, opens_turn = placed.bar, placed.opens_turn
     x, width = round(axes.x(placed.start_beats)), math.ceil(bar.beats * axes.beat_px)
-    color, opens_turn = theme.SIDE_COLORS[turn.side], placed.song_bar == turn.song_bar
-    painter.fillRect(QRectF(x, 0, width, axes.height_px), _TINTS[turn.side])
+    color = theme.SIDE_COLORS[placed.side]
+    painter.fillRect(QRectF(x, 0, width, axes.height_px), _TINTS[placed.side])
     painter.fillRect(QRectF(x, 0, width, 2), QColor(color))
     painter.fillRect(QRectF(x, 0, 1, axes.height_px), QColor(color if opens_turn else theme.LINE))
     if opens_turn:
-        write(painter, x + 5, axes.height_px - 8, name_of(turn), 10, color, bold=True)
+        write(painter, x + 5, axes.height_px - 8, name_of(placed), 10, color, bold=True)
     for stride in (1, 2, len(bar.chords)):
         changes = bar.chords[::stride]
         starts = [x + change.beat * axes.beat_px + 4 for change in changes]

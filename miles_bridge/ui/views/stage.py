@@ -5,11 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
-from miles_bridge.ui.countdown import countdown_of
+from miles_bridge.music.chart import Chart
+from miles_bridge.ui.card_text import card_text
 from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.views.chord_grid import ChordGrid
 from miles_bridge.ui.views.key_strip import KeyStrip
@@ -24,9 +25,13 @@ _CARD_SHARE = 0.355
 class Stage(QWidget):
     """The turn and the chords stay in view whatever is opened in the piano roll's place."""
 
+    chart_changed = Signal(Chart)
+    """Another tune or key is being played, or will be by the next take."""
+
     def __init__(self, scene: Scene, clock: Callable[[], float] = time.perf_counter) -> None:
         super().__init__()
         self._scene, self._clock = scene, clock
+        self._chart: Chart | None = None
         self.card, self.grid, self.roll, self.keys = TurnCard(), ChordGrid(scene), PianoRoll(scene), KeyStrip()
         self.below = QStackedWidget()
         self.below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -63,7 +68,10 @@ class Stage(QWidget):
     def frame(self) -> None:
         scene = self._scene
         scene.advance(self._clock())
-        countdown = countdown_of(scene)
+        if (chart := scene.chart) and chart is not self._chart:
+            self._chart = chart
+            self.chart_changed.emit(chart)
+        countdown = card_text(scene)
         if countdown != self.card.state:
             self.card.setAccessibleDescription(
                 f"{countdown.headline}. {countdown.caption}. {countdown.beats_left or ''} {countdown.then}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from miles_bridge.takes.countdown import Countdown
 from miles_bridge.ui import theme
-from miles_bridge.ui.countdown import Countdown
 from miles_bridge.ui.widgets.canvas import Canvas, box
 from miles_bridge.ui.widgets.lettering import elided, write
 
@@ -17,7 +17,7 @@ _MOST_PIPS = 32
 
 class TurnCard(Canvas[Countdown]):
     def __init__(self) -> None:
-        super().__init__("Turn", Countdown("", ""))
+        super().__init__("Turn", Countdown(""))
 
     def draw(self, painter: QPainter) -> None:
         countdown, card = self.state, QRectF(self.rect())
