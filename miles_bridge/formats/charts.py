@@ -20,7 +20,7 @@ from miles_bridge.music.form.marks import MAX_WORDS_LENGTH, Sheet
 from miles_bridge.music.form.style_words import feel_and_style, usual_tempo_bpm
 from miles_bridge.music.form.unroll import unroll
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
-from miles_bridge.music.transpose import transposed
+from miles_bridge.music.transpose import shortest_way, transposed
 
 DEFAULT_TUNE = "blues"
 MAX_FILE_BYTES = 8_000_000
@@ -136,10 +136,10 @@ def _is_link(source: str) -> bool:
 
 
 def _bundled_files() -> dict[str, Path]:
-    """Each tune's typed twin, which has the same chart as its MusicXML and loads without importing music21."""
+    """The tunes are typed charts, which load without importing music21."""
     package = Path(__file__).parent.parent
     folder = package / "leadsheets" if (package / "leadsheets").is_dir() else package.parent / "leadsheets"
-    return {path.stem: path for path in sorted(folder.glob("typed/*.txt"), key=lambda path: path.stem)}
+    return {path.stem: path for path in sorted(folder.glob("*.txt"), key=lambda path: path.stem)}
 
 
 def _path(source: str) -> Path:
@@ -256,4 +256,4 @@ def _towards(chart: Chart, name: str, stated: bool) -> tuple[Chart, int]:
     if wanted.minor != chart.key.minor:
         guesses.append(f"Bar 1: it is in {own}, so it is moved to the signature of {key_name(wanted)}.")
     semitones = wanted.tonic - chart.key.tonic + 3 * (wanted.minor - chart.key.minor)
-    return replace(chart, guesses=(*chart.guesses, *guesses)), (semitones + 5) % 12 - 5
+    return replace(chart, guesses=(*chart.guesses, *guesses)), shortest_way(semitones)

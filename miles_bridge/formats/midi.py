@@ -2,40 +2,33 @@
 
 from __future__ import annotations
 
-import io
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import struct
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
-import mido
-from mido.midifiles.meta import MetaSpec, add_meta_spec
-
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.midi_tracks import Message, messages_in, track_chunk, track_chunks
+from miles_bridge.music.backing import CHANNELS
+from miles_bridge.music.chart import Key
+from miles_bridge.music.chords.key import key_name
 from miles_bridge.music.midi_events import MidiEvent, is_press
 from miles_bridge.music.notes import TICKS_PER_BEAT, on_tick, to_ticks
 from miles_bridge.music.take import Tempo
+from miles_bridge.music.transpose import fifths_of
 
 MAX_BYTES = 8_000_000
 MAX_BEATS = 250_000
 """Neither limit holds for a take, which is as long as its player made it."""
 _STANDARD_TEMPO = Tempo(0.0, 120.0)
-_PRIVATE = (0x7D, *b"MILES")
+_NAME, _MARKER, _TEMPO, _METER, _KEY = b"\x03", b"\x06", b"\x51", b"\x58", b"\x59"
+_PRIVATE = b"\x7dMILES"
 """Opens MILES's sequencer-specific events; 0x7D is the ID that MIDI reserves for non-commercial use."""
+_OWN = b"\x7f" + _PRIVATE
 _CHUNK_BYTES = 4000
-
-
-class _Unread(MetaSpec):  # type: ignore[misc]
-    """Skips a meta event. mido would refuse a file for an odd key signature, and lose an unknown event's time."""
-
-    attributes = defaults = ()
-
-    def decode(self, message: object, data: object) -> None:
-        pass
-
-
-_NAME, _MARKER, _END, _TEMPO, _METER, _SEQUENCER = 0x03, 0x06, 0x2F, 0x51, 0x58, 0x7F
-for _kind in set(range(128)) - {_NAME, _MARKER, _END, _TEMPO, _METER, _SEQUENCER}:
-    add_meta_spec(type(f"MetaSpec_unread_{_kind}", (_Unread,), {"type_byte": _kind}))
+_BAND_NAMES = {_NAME + part.title().encode() for part in CHANNELS}
 
 
 @dataclass(frozen=True)
@@ -69,6 +62,8 @@ class MidiSong:
     markers: tuple[tuple[float, str], ...] = ()
     private: bytes = b""
     """MILES's own data, which other programs skip."""
+    keys: tuple[tuple[float, Key], ...] = ()
+    """(beat, key) for each key signature. They are written, and not read."""
 
     def events_of(self, wanted: Sequence[str]) -> tuple[MidiEvent, ...]:
         """The merged events of the tracks with these names, or these numbers among the tracks that have notes."""
@@ -123,49 +118,73 @@ def read_midi(path: Path, *, band: bool = True, sides: bool = True) -> MidiSong:
     """`band=False` saves the time of parsing a take's band tracks, and `sides=False` that of all its notes."""
     with path.open("rb") as file:
         raw = file.read(MAX_BYTES + 1)
-        if own := raw.startswith(b"MThd") and bytes(_PRIVATE) in raw:
+        if own := raw.startswith(b"MThd") and _PRIVATE in raw:
             raw += file.read()
     if len(raw) > MAX_BYTES and not own:
         raise MilesError(f"{path} is larger than the limit for MIDI files, {MAX_BYTES // 1_000_000} MB")
     if not raw.startswith(b"MThd"):
         raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
-    if own and not (band and sides) and raw.endswith(bytes((0xFF, _END, 0))):
-        # Only as many tracks are read as the header counts. A take's first three are its metadata and the two sides.
-        raw = raw[:10] + min(raw[10:12], b"\0\3" if sides else b"\0\1") + raw[12:]
     try:
-        midi = mido.MidiFile(file=io.BytesIO(_without_unknown_chunks(raw)), clip=True)
-    except (EOFError, OSError, ValueError, LookupError) as error:
-        raise MilesError(f"{path} is a damaged MIDI file: {str(error) or 'it is cut short'}") from None
-    if midi.type == 2 and len(midi.tracks) > 1:
-        raise MilesError(f"{path} is a type 2 MIDI file, whose tracks are separate songs; export it as type 0 or 1")
-    if midi.ticks_per_beat == 0:
-        raise MilesError(f"{path} is a damaged MIDI file: its beats have no ticks")
-    if midi.ticks_per_beat < 0:
-        raise MilesError(f"{path} is timed in SMPTE frames; export it again in bars and beats")
-    tracks, tempos, meters, markers, private = [], {0.0: _STANDARD_TEMPO}, {}, [], bytearray()
-    for track in midi.tracks:
-        tick, events = 0, []
-        for message in track:
-            tick += message.time
-            beat = on_tick(tick / midi.ticks_per_beat)
-            if not message.is_meta:
-                if (data := tuple(message.bytes()))[0] < 0xF0:
-                    events.append(MidiEvent(beat, data))
-            elif message.type == "set_tempo" and message.tempo:
-                tempos[beat] = Tempo(beat, 60e6 / message.tempo)
-            elif message.type == "time_signature":
-                meters[beat] = message.numerator, message.denominator
-            elif message.type == "marker":
-                markers.append((beat, _text(message.text)))
-            elif message.type == "sequencer_specific" and tuple(message.data[: len(_PRIVATE)]) == _PRIVATE:
-                private += bytes(message.data[len(_PRIVATE) :])
-        if events and events[-1].beat > MAX_BEATS and not private:
-            raise MilesError(f"{path} is longer than the limit for MIDI files, {MAX_BEATS:,} beats")
-        whole = Track(_text(track.name).strip(" \0"), tuple(events))
+        chunks = track_chunks(raw)
+        kind, _, ticks_per_beat = struct.unpack_from(">2Hh", raw, 8)
+        if kind == 2 and len(chunks) > 1:
+            raise MilesError(f"{path} is a type 2 MIDI file, whose tracks are separate songs; export it as type 0 or 1")
+        if ticks_per_beat == 0:
+            raise MilesError(f"{path} is a damaged MIDI file: its beats have no ticks")
+        if ticks_per_beat < 0:
+            raise MilesError(f"{path} is timed in SMPTE frames; export it again in bars and beats")
+        if own and not sides:
+            chunks = chunks[:1]
+        elif own and not band:
+            chunks = [chunk for chunk in chunks if next(messages_in(chunk), (0, b""))[1] not in _BAND_NAMES]
+        marks = _Marks()
+        wholes = [_read_track(chunk, ticks_per_beat, marks) for chunk in chunks]
+    except ValueError as error:
+        raise MilesError(f"{path} is a damaged MIDI file: {error}") from None
+    if not marks.private and any(event.beat > MAX_BEATS for whole in wholes for event in whole.events[-1:]):
+        raise MilesError(f"{path} is longer than the limit for MIDI files, {MAX_BEATS:,} beats")
+    return MidiSong(
         # The name of a file's only track is the song's, so it does not show that the channels are one instrument.
-        tracks += [whole] if whole.name and len(midi.tracks) > 1 else _by_channel(whole)
-    tempo_map = tuple(tempos[beat] for beat in sorted(tempos))
-    return MidiSong(tuple(tracks), tempo_map, tuple(sorted(meters.items())), tuple(markers), bytes(private))
+        tuple(track for whole in wholes for track in ([whole] if whole.name and wholes[1:] else _by_channel(whole))),
+        tuple(marks.tempos[beat] for beat in sorted(marks.tempos)),
+        tuple(sorted(marks.meters.items())),
+        tuple(marks.markers),
+        bytes(marks.private),
+    )
+
+
+@dataclass
+class _Marks:
+    """What the meta events of all tracks say about the song."""
+
+    tempos: dict[float, Tempo] = field(default_factory=lambda: {0.0: _STANDARD_TEMPO})
+    meters: dict[float, tuple[int, int]] = field(default_factory=dict)
+    markers: list[tuple[float, str]] = field(default_factory=list)
+    private: bytearray = field(default_factory=bytearray)
+
+    def add(self, beat: float, meta: bytes) -> None:
+        if meta.startswith(_TEMPO) and (microseconds := int.from_bytes(meta[1:4])):
+            self.tempos[beat] = Tempo(beat, 60e6 / microseconds)
+        elif meta.startswith(_METER) and len(meta) > 2:
+            self.meters[beat] = meta[1], 2 ** meta[2]
+        elif meta.startswith(_MARKER):
+            self.markers.append((beat, meta[1:].decode(errors="replace")))
+        elif meta.startswith(_OWN):
+            self.private += meta[len(_OWN) :]
+
+
+def _read_track(chunk: bytes, ticks_per_beat: int, marks: _Marks) -> Track:
+    name, events = None, []
+    shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for tick, message in messages_in(chunk):
+        beat = tick / ticks_per_beat if ticks_per_beat == TICKS_PER_BEAT else on_tick(tick / ticks_per_beat)
+        if isinstance(message, tuple):
+            events.append(MidiEvent(beat, shared.setdefault(message, message)))
+        elif name is None and message.startswith(_NAME):
+            name = message[1:].decode(errors="replace").strip(" \0")
+        else:
+            marks.add(beat, message)
+    return Track(name or "", tuple(events))
 
 
 def _by_channel(track: Track) -> list[Track]:
@@ -177,47 +196,23 @@ def _by_channel(track: Track) -> list[Track]:
     return [Track(track.name, tuple(events), channel) for channel, events in sorted(parts.items())]
 
 
-def _without_unknown_chunks(raw: bytes) -> bytes:
-    """The standard lets any chunk stand between the tracks, and mido refuses them."""
-    chunks: list[bytes] = []
-    start, track_count = 0, int.from_bytes(raw[10:12])
-    while start < len(raw) and len(chunks) <= track_count:
-        end = start + 8 + int.from_bytes(raw[start + 4 : start + 8])
-        if not start or raw.startswith(b"MTrk", start):
-            chunks.append(raw[start:end])
-        start = end
-    return b"".join(chunks)
-
-
-def _text(latin1: str) -> str:
-    return latin1.encode("latin-1").decode("utf-8", "replace")
-
-
 def midi_bytes(song: MidiSong, title: str) -> bytes:
-    """A type 1 file, with the tempo map, meters, markers and private data in its first track."""
-    meta = mido.MetaMessage
-    chunks = (song.private[i : i + _CHUNK_BYTES] for i in range(0, len(song.private), _CHUNK_BYTES))
+    """A type 1 file, with the tempo map, meters, keys, markers and private data in its first track."""
     conductor = [
-        *((beat, meta("time_signature", numerator=n, denominator=d)) for beat, (n, d) in song.meters),
-        *((tempo.beat, meta("set_tempo", tempo=round(60e6 / tempo.bpm))) for tempo in song.tempos),
-        *((beat, meta("marker", text=text)) for beat, text in song.markers),
-        *((0.0, meta("sequencer_specific", data=(*_PRIVATE, *chunk))) for chunk in chunks),
+        *((beat, _METER + bytes((count, unit.bit_length() - 1, 24, 8))) for beat, (count, unit) in song.meters),
+        *((beat, _KEY + _signature(key)) for beat, key in song.keys),
+        *((tempo.beat, _TEMPO + min(round(60e6 / tempo.bpm), 0xFFFFFF).to_bytes(3)) for tempo in song.tempos),
+        *((beat, _MARKER + text.encode()) for beat, text in song.markers),
+        *((0.0, _OWN + song.private[i : i + _CHUNK_BYTES]) for i in range(0, len(song.private), _CHUNK_BYTES)),
     ]
-    midi = mido.MidiFile(type=1, ticks_per_beat=TICKS_PER_BEAT, charset="utf-8")
-    midi.tracks.append(_track(title, sorted(conductor, key=lambda entry: entry[0])))
-    for track in song.tracks:
-        events = sorted(track.events, key=lambda event: event.beat)
-        midi.tracks.append(_track(track.name, ((e.beat, mido.Message.from_bytes(e.message)) for e in events)))
-    file = io.BytesIO()
-    midi.save(file=file)
-    return file.getvalue()
+    header = b"MThd" + struct.pack(">L3H", 6, 1, 1 + len(song.tracks), TICKS_PER_BEAT)
+    return b"".join([header, _track(title, conductor), *(_track(track.name, track.events) for track in song.tracks)])
 
 
-def _track(name: str, messages: Iterable[tuple[float, mido.Message]]) -> Iterator[mido.Message]:
-    """Made as they are written, since the messages of a long take would fill tens of megabytes."""
-    yield mido.MetaMessage("track_name", name=name)
-    tick = 0
-    for beat, message in messages:
-        message.time = to_ticks(beat) - tick
-        tick += message.time
-        yield message
+def _signature(key: Key) -> bytes:
+    return struct.pack("b?", fifths_of(key_name(key).split()[0]) - 3 * key.minor, key.minor)
+
+
+def _track(name: str, messages: Iterable[tuple[float, Message]]) -> bytes:
+    timed = ((to_ticks(beat), message) for beat, message in sorted(messages, key=itemgetter(0)))
+    return track_chunk(chain([(0, _NAME + name.encode())], timed))

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MAX_BEATS, MidiSong, Track, midi_bytes, read_midi
-from miles_bridge.music.backing import CHANNELS, PROGRAMS, Part
+from miles_bridge.music.backing import CHANNELS, PROGRAMS
+from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chart import Bar, Chart
 from miles_bridge.music.form.marks import MAX_BARS
 from miles_bridge.music.midi_events import PROGRAM, MidiEvent, is_channel_message, key_events, played_notes
-from miles_bridge.music.notes import Note
+from miles_bridge.music.notes import Note, to_ticks
 from miles_bridge.music.take import Take, Turn
+from miles_bridge.takes.stored_bars import FormBar, Run, packed, unpacked
 
-FORMAT_VERSION = 1
-PLAYER_TRACK, MILES_TRACK = "Player", "MILES"
+FORMAT_VERSION = 2
+PLAYER_TRACK, MILES_TRACK, LEFT_HAND_TRACK = "Player", "MILES", "MILES left hand"
+_MAX_FORMAT_1_BARS = 500_000
+"""Over a week of playing. Format 1 only counts its bars, so a small file could claim any number."""
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -36,42 +43,77 @@ class _Metadata(_Version):
     turns: tuple[Turn, ...]
     before_start: tuple[MidiEvent, ...]
     """What the player played before tick 0."""
+    form_bars: tuple[FormBar, ...] = ()
+    runs: tuple[Run, ...] = ()
+    """Format 1 lacks these and all below. Its bars are those of its chart, repeated."""
+    following: tuple[Bar, ...] = ()
+    early_notes: tuple[tuple[str, Note], ...] = ()
+    """The notes of the other tracks that began before tick 0."""
 
 
 def take_bytes(take: Take) -> bytes:
-    early = tuple(event for event in take.player_events if event.beat < 0)
-    metadata = _Metadata(FORMAT_VERSION, take.partner, take.seed, take.started, take.chart, take.turns, early)
-    tracks = (
-        Track(PLAYER_TRACK, tuple(event for event in take.player_events if event.beat >= 0)),
-        Track(MILES_TRACK, key_events(take.miles_notes)),
-        *(_band_track(part, notes) for part, notes in sorted(take.band_notes.items())),
+    tracks = [Track(PLAYER_TRACK, tuple(event for event in take.player_events if event.beat >= 0))]
+    parts: list[tuple[str, tuple[Note, ...], int, int | None]] = [(MILES_TRACK, take.miles_notes, 0, None)]
+    if take.left_hand:
+        parts.append((LEFT_HAND_TRACK, take.left_hand, 0, None))
+    parts += [(part.title(), ns, CHANNELS[part], PROGRAMS.get(part)) for part, ns in sorted(take.band_notes.items())]
+    for name, notes, channel, program in parts:
+        choice = [] if program is None else [MidiEvent(0.0, (PROGRAM | channel, program))]
+        events = key_events(_as_sounded(note for note in notes if to_ticks(note.onset_beats) >= 0), channel)
+        tracks.append(Track(name, (*choice, *events)))
+    metadata = _Metadata(
+        FORMAT_VERSION,
+        take.partner,
+        take.seed,
+        take.started,
+        take.chart,
+        take.turns,
+        tuple(event for event in take.player_events if event.beat < 0),
+        *packed(take.bars),
+        take.following,
+        tuple((name, note) for name, notes, _, _ in parts for note in notes if to_ticks(note.onset_beats) < 0),
     )
-    bars = take.changes.bars or take.chart.bars[:1]
-    meters = tuple(
-        (beat, bar.meter)
-        for index, (beat, bar) in enumerate(zip(take.changes.barlines_beats, bars, strict=False))
-        if index == 0 or bar.meter != bars[index - 1].meter
+    song = MidiSong(
+        tuple(tracks),
+        take.tempos,
+        _changes_in(take.bars, lambda one: one.bar.meter),
+        tuple((turn.start_beats, turn_label(take, turn)) for turn in take.turns),
+        msgspec.json.encode(metadata),
+        tuple((beat, key) for beat, key in _changes_in(take.bars, lambda one: one.key) if key),
     )
-    markers = tuple((turn.start_beats, turn_label(take.chart, turn)) for turn in take.turns)
-    song = MidiSong(tracks, take.tempos, meters, markers, msgspec.json.encode(metadata))
     return midi_bytes(song, f"{take.chart.title} (take)")
 
 
-def _band_track(part: Part, notes: tuple[Note, ...]) -> Track:
-    program = [MidiEvent(0.0, (PROGRAM | CHANNELS[part], PROGRAMS[part]))] if part in PROGRAMS else []
-    return Track(part.title(), (*program, *key_events((n for n in notes if n.onset_beats >= 0), CHANNELS[part])))
+def _as_sounded(notes: Iterable[Note]) -> list[Note]:
+    """A key is released before it is struck again."""
+    sounded: list[Note] = []
+    latest: dict[int, int] = {}
+    for note in notes:
+        index = latest.get(note.pitch)
+        if index is not None and (held := sounded[index]).onset_beats < note.onset_beats < held.end_beats:
+            sounded[index] = held.spanning(held.onset_beats, note.onset_beats)
+        latest[note.pitch] = len(sounded)
+        sounded.append(note)
+    return sounded
 
 
-def turn_label(chart: Chart, turn: Turn) -> str:
+def _changes_in(bars: Sequence[TakeBar], value_of: Callable[[TakeBar], _Value]) -> tuple[tuple[float, _Value], ...]:
+    changed = (bar for before, bar in pairwise(bars) if value_of(bar) != value_of(before))
+    return tuple((bar.start_beats, value_of(bar)) for bar in (*bars[:1], *changed))
+
+
+def turn_label(take: Take, turn: Turn) -> str:
+    bar = take.bars_of(turn)[0]
     side = "Head" if turn.head else PLAYER_TRACK if turn.side == "player" else MILES_TRACK
-    place = f"{side}: {chart.place(turn.song_bar)}" if turn.song_bar >= 0 else "count-in"
+    tune = "" if bar.title in ("", take.chart.title) else f" of {bar.title}"
+    place = f"{side}: {bar.place}{tune}" if bar.song_bar >= 0 else "count-in"
     return f"Jump to {place}" if turn.jump else place
 
 
 def is_take(path: Path) -> bool:
     """Whether the file is a MIDI file that MILES wrote."""
     try:
-        return bool(read_midi(path).private)
+        return bool(read_midi(path, sides=False).private)
     except (MilesError, OSError):
         return False
 
@@ -90,9 +132,22 @@ def take_of(song: MidiSong, name: str) -> Take:
             raise MilesError(f"{name} was saved by a newer MILES (take format {version}); update MILES to open it")
         metadata = msgspec.json.decode(song.private, type=_Metadata)
         _check(metadata, song)
+        take = _take(metadata, song)
+        _check_bars(take)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise MilesError(f"{name} is a damaged take: {error}") from None
+    return take
+
+
+def _take(metadata: _Metadata, song: MidiSong) -> Take:
     events = {track.name: track.events for track in song.tracks}
+
+    def notes(track: str) -> tuple[Note, ...]:
+        return (
+            *sorted(note for name, note in metadata.early_notes if name == track),
+            *played_notes(events.get(track, ())),
+        )
+
     return Take(
         metadata.chart,
         metadata.partner,
@@ -101,27 +156,53 @@ def take_of(song: MidiSong, name: str) -> Take:
         song.tempos,
         metadata.turns,
         metadata.before_start + events.get(PLAYER_TRACK, ()),
-        played_notes(events.get(MILES_TRACK, ())),
-        {part: played_notes(events[part.title()]) for part in CHANNELS if part.title() in events},
+        notes(MILES_TRACK),
+        {part: notes(part.title()) for part in CHANNELS if part.title() in events},
+        notes(LEFT_HAND_TRACK),
+        unpacked(metadata.form_bars, metadata.runs),
+        metadata.following,
     )
 
 
 def _check(metadata: _Metadata, song: MidiSong) -> None:
-    chart, turns = metadata.chart, metadata.turns
-    if not chart.bars or not all(map(_is_playable, chart.bars)):
+    chart, turns, form_bars = metadata.chart, metadata.turns, metadata.form_bars
+    if not chart.bars or not all(
+        map(_is_playable, (*chart.bars, *metadata.following, *(one.bar for one in form_bars)))
+    ):
         raise ValueError("its chart has no bars, or an impossible one")
+    if not all(0 <= key.tonic < 12 for key in (chart.key, *(one.key for one in form_bars)) if key):
+        raise ValueError("it has an impossible key")
+    if not all(0 <= one.form_bar < one.form_bars <= MAX_BARS for one in form_bars):
+        raise ValueError("a bar lies outside its chorus")
     if not turns or any(turn.bar_count < 1 or abs(turn.song_bar) > 10**9 for turn in turns):
         raise ValueError("it has no turns, or an impossible one")
-    if any(turn.bar_count > MAX_BARS for turn in turns):
-        raise ValueError("a turn has too many bars")
+    if metadata.format_version > 1 and not any(run.bars for run in metadata.runs):
+        raise ValueError("it has no bars")
+    if metadata.format_version < 2 and sum(turn.bar_count for turn in turns) > _MAX_FORMAT_1_BARS:
+        raise ValueError("its turns have too many bars")
     if any(event.beat > turns[-1].end_beats + MAX_BEATS for track in song.tracks for event in track.events[-1:]):
         raise ValueError("its notes go on long after its last turn")
-    joins = [(turns[0].start_beats, 0.0), *((after.start_beats, turn.end_beats) for turn, after in pairwise(turns))]
-    joins += [(t.length_beats, chart.beat_of(t.song_bar + t.bar_count) - chart.beat_of(t.song_bar)) for t in turns]
-    if not all(math.isclose(found, wanted, abs_tol=1e-3) for found, wanted in joins):
-        raise ValueError("its turns do not fit its chart")
     if not all(is_channel_message(event.message) and -MAX_BEATS < event.beat < 0 for event in metadata.before_start):
         raise ValueError("its pickup notes are not MIDI")
+    if not all(_is_early(note) for _, note in metadata.early_notes):
+        raise ValueError("its pickup notes are not MIDI")
+
+
+def _check_bars(take: Take) -> None:
+    if sum(turn.bar_count for turn in take.turns) != len(take.bars):
+        raise ValueError("its turns do not fit its bars")
+    first, start_beats = 0, 0.0
+    for turn in take.turns:
+        first += turn.bar_count
+        joins = (turn.start_beats, start_beats), (turn.end_beats, take.bars[first - 1].end_beats)
+        if not all(math.isclose(found, wanted, abs_tol=1e-3) for found, wanted in joins):
+            raise ValueError("its turns do not fit its bars")
+        start_beats = turn.end_beats
+
+
+def _is_early(note: Note) -> bool:
+    timed = -MAX_BEATS < note.onset_beats < 0 <= note.length_beats < MAX_BEATS
+    return timed and 0 <= note.pitch < 128 and 0 <= note.velocity < 128
 
 
 def _is_playable(bar: Bar) -> bool:

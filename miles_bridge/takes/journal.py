@@ -13,13 +13,21 @@ from typing import get_args
 import msgspec
 from filelock import FileLock, Timeout
 
-from miles_bridge.protocol.events import Began, Planned, TakeEvent
+from miles_bridge.music.notes import Note
+from miles_bridge.protocol.events import Began, Performer, Planned, Sounded, TakeEvent
 from miles_bridge.takes.recording import Recording
 
-SUFFIX = ".journal1"
+SUFFIX = ".journal2"
 """The digit is the format's version."""
+PATTERN = ".*.journal[12]"
+"""The journals that can be read. Format 1 has no `Bars`, and calls a note's performer its voice."""
 _KINDS = {kind.__name__: kind for kind in get_args(TakeEvent)}
 _SYNC_S = 0.5
+
+
+class _SoundedInFormat1(msgspec.Struct):
+    voice: Performer
+    note: Note
 
 
 def _lock_for(path: Path) -> FileLock:
@@ -101,12 +109,15 @@ def claimed(path: Path) -> Iterator[Recording | None]:
 def _read(path: Path) -> Recording | None:
     """Lines that a crash cut short or garbled are passed over."""
     recording = None
+    kinds = _KINDS if path.suffix == SUFFIX else {**_KINDS, "Sounded": _SoundedInFormat1}
     for line in path.read_bytes().splitlines():
         try:
             kind, fields = msgspec.json.decode(line, type=tuple[str, msgspec.Raw])
-            event = msgspec.json.decode(fields, type=_KINDS[kind])
+            event = msgspec.json.decode(fields, type=kinds[kind])
         except (ValueError, KeyError):
             continue
+        if isinstance(event, _SoundedInFormat1):
+            event = Sounded(event.voice, event.note)
         if isinstance(event, Began):
             recording = Recording(event)
         elif recording is not None:

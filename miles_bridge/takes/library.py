@@ -121,12 +121,12 @@ class TakeLibrary:
 
     def recover(self, folder: Path) -> None:
         for place in dict.fromkeys([folder, *spare_folders()]):
-            for path in sorted(place.glob(f".*{journal.SUFFIX}")):
+            for path in sorted(place.glob(journal.PATTERN)):
                 try:
                     with journal.claimed(path) as recording:
                         if recording is not None and (take := recording.take()).player_notes and take.turns:
                             saved = self._write(_stem(take), take_bytes(take), place)
-                            self._notify(Notice("take", f"Recovered a take that was cut off: {saved}", "info"))
+                            self._notify(Notice("saved", f"Recovered a take that was cut off: {saved}", "info"))
                 except FileNotFoundError:
                     pass  # Another MILES has just finished with it.
                 except OSError as error:
@@ -165,7 +165,7 @@ class TakeLibrary:
             if finished.journal is not None:
                 finished.journal.discard()
             self._notify(Notice("takes", trouble and f"{trouble}, so the take went to {place}."))
-            self._notify(Notice("take", f"Saved {path}", "info"))
+            self._notify(Notice("saved", f"Saved {path}", "info"))
             return path
         self._notify(Notice("takes", f"{trouble}. Free some space, and MILES saves the take.", "error"))
         return None
@@ -224,7 +224,7 @@ def listing(folder: Path) -> tuple[Takes, Notice]:
 @lru_cache(maxsize=2 * LISTED_TAKES)
 def _entry(path: Path, modified_ns: int) -> TakeEntry:
     take = take_of(read_midi(path, sides=False), str(path))
-    labels = tuple(turn_label(take.chart, turn) for turn in take.turns)
+    labels = tuple(turn_label(take, turn) for turn in take.turns)
     return TakeEntry(
         str(path), take.chart.title, take.started, take.partner, take.seconds_at(take.turns[-1].end_beats), labels
     )

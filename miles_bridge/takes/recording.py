@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -10,7 +11,7 @@ from miles_bridge.music.backing import CHANNELS
 from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.midi_events import Keyboard, MidiEvent, until
 from miles_bridge.music.notes import TICKS_PER_BEAT, Note
-from miles_bridge.music.take import Take, Tempo, Turn
+from miles_bridge.music.take import FOLLOWING_BARS, Take, Tempo, Turn, bars_over
 from miles_bridge.protocol.events import (
     Bars,
     Began,
@@ -80,7 +81,8 @@ class Recording:
                 self.reached_beats, self.ended = max(self.reached_beats, beat), True
 
     def _cut(self, beat: float, performers: tuple[Performer, ...] = ()) -> None:
-        self.planned = ()
+        if not performers or "miles" in performers:
+            self.planned = ()
         for notes in (self.sounded[performer] for performer in performers or self.sounded):
             notes.recent = [until(note, beat) if note.end_beats > beat else note for note in notes.recent]
 
@@ -91,7 +93,7 @@ class Recording:
         turns = self.turns[:1] + [turn for turn in self.turns[1:] if turn.start_beats < self.reached_beats]
         if turns and self.reached_beats < turns[-1].end_beats - 1:
             turns[-1] = replace(turns[-1], cut=True)
-        began = self.began
+        began, played = self.began, self._bars_before(turns[-1].end_beats) if turns else 0
         return Take(
             began.chart,
             began.partner,
@@ -100,8 +102,17 @@ class Recording:
             tuple(self.tempos),
             tuple(turns),
             (*events, *self.keyboard.releases(max(self.reached_beats, last))),
-            tuple(self.sounded["miles"]),
+            tuple(sorted(self.sounded["miles"])),
             {part: tuple(sorted(self.sounded[part])) for part in CHANNELS if self.sounded[part]},
-            tuple(self.sounded["left-hand"]),
-            tuple(self.bars[: sum(turn.bar_count for turn in turns)]),
+            tuple(sorted(self.sounded["left-hand"])),
+            tuple(bar for turn in turns for bar in self._bars_of(turn)) if self.bars else (),
+            tuple(one.bar for one in self.bars[played : played + FOLLOWING_BARS]),
         )
+
+    def _bars_of(self, turn: Turn) -> Sequence[TakeBar]:
+        """Where a damaged journal has lost them, the first chart stands in."""
+        bars = self.bars[self._bars_before(turn.start_beats) : self._bars_before(turn.end_beats)]
+        return bars if len(bars) == turn.bar_count else bars_over(self.began.chart, [turn])
+
+    def _bars_before(self, beat: float) -> int:
+        return self.bars.count_to(beat - 1 / TICKS_PER_BEAT)

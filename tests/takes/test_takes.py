@@ -73,7 +73,7 @@ def test_a_journal_of_format_1_is_recovered_although_its_last_line_is_cut(tmp_pa
 
 
 def test_a_newer_format_is_refused_by_name(tmp_path):
-    newer = (FORMAT_1 / "take.mid").read_bytes().replace(b'"format_version":1', b'"format_version":2')
+    newer = (FORMAT_1 / "take.mid").read_bytes().replace(b'"format_version":1', b'"format_version":3')
     (tmp_path / "take.mid").write_bytes(newer)
     with pytest.raises(MilesError, match="newer MILES"):
         read_take(tmp_path / "take.mid")

@@ -12,6 +12,7 @@ from miles_bridge.music.chords.chord import NO_CHORD, Chord
 from miles_bridge.music.chords.grammar import parse_chord, split_symbol
 from miles_bridge.music.chords.key import parse_key
 from miles_bridge.music.form.marks import Sheet, WrittenBar, cell_beats, checked_meter
+from miles_bridge.music.transpose import shortest_way
 
 MAX_SONG_LENGTH = 50_000
 
@@ -56,7 +57,7 @@ def _add_key_and_tempo(sheet: Sheet, song: Song) -> None:
     with suppress(MilesError):
         first.key = key = parse_key(song.key)
         if re.fullmatch(r"\d\d?", song.playing_key):
-            sheet.semitones = (int(song.playing_key) - key.tonic - 3 * key.minor + 5) % 12 - 5
+            sheet.semitones = shortest_way(int(song.playing_key) - key.tonic - 3 * key.minor)
     if sheet.semitones:
         sheet.guess(first, f"it is written in {song.key}, and moved to the key that was picked in iReal Pro")
 

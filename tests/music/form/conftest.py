@@ -1,0 +1,3 @@
+from tests.formats.conftest import saved, typed
+
+__all__ = ["saved", "typed"]
