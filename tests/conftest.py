@@ -9,6 +9,17 @@ settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+WORKERS_PER_CORE, MOST_WORKERS = 3, 12
+"""Live tests mostly wait, so more workers than cores pay."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """The whole suite runs in parallel, unless `-n` says otherwise. Tests that are named run one by one."""
+    whole_suite = config.args_source == pytest.Config.ArgsSource.TESTPATHS and not hasattr(config, "workerinput")
+    if whole_suite and getattr(config.option, "numprocesses", 0) is None and not config.option.usepdb:
+        config.option.numprocesses = min(WORKERS_PER_CORE * os.cpu_count(), MOST_WORKERS)
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):

@@ -146,38 +146,39 @@ def test_the_demo_and_its_replay_reach_a_synth_and_never_join_link(studio):
 
 def test_where_ports_cannot_be_virtual_it_explains_the_loopbacks_and_opens_them_by_name(studio, monkeypatch):
     monkeypatch.setattr(MidiSystem, "has_virtual_ports", False)
-    ports = MidiPorts(MidiSystem("jack"), virtual=True, notify=lambda notice: None)
+    system = MidiSystem("jack")
+    ports = MidiPorts(system, virtual=True, notify=lambda notice: None)
     ports.plug(Settings())
     ports.scan()
     assert "two loopback ports" in ports.trouble("in")
     keyboard, synth = Keyboard(None, "MILES In"), Synth(None, "MILES Out")
     ports.scan()
-    assert until(lambda: keyboard.send((0x90, 60, 80)) or ports.poll())[0][1] == (0x90, 60, 80)
-    assert until(lambda: ports.send("out", (0x90, 62, 80)) or synth.presses())[0][1] == 62
+    system.wiring.settle()
+    keyboard.send((0x90, 60, 80))
+    ports.send("out", (0x90, 62, 80))
+    system.wiring.settle()
+    assert [message for _, message in ports.poll()] == [(0x90, 60, 80)]
+    assert [pitch for _, pitch in synth.presses()] == [62]
     assert [ports.trouble(role) for role in ("in", "out", "band")] == [""] * 3
 
 
 def test_the_daws_copies_of_a_keyboard_count_only_while_that_keyboard_is_missing(studio):
-    track = Keyboard(None, "ardour MILES Instrument")
-    ports = MidiPorts(MidiSystem("jack"), virtual=True, notify=lambda notice: None)
+    track, system = Keyboard(None, "ardour MILES Instrument"), MidiSystem("jack")
+    ports = MidiPorts(system, virtual=True, notify=lambda notice: None)
     ports.plug(Settings(in_port="Grand"))
     assert ports.scan().own_in == "MILES In"
     track.client.delete()
-    daw, heard = Keyboard(), []
+    daw, played = Keyboard(), [(0x90, 60, 80), (0xB0, 67, 127)]
 
     def through(*senders):
-        heard.clear()
-        for sender in senders:
-            until(lambda sender=sender: sender.send((0xFE,)) or ports.poll(copies=True))
-        for message in ((0x90, 60, 80), (0xB0, 67, 127)):
+        system.wiring.settle()
+        for message in played:
             for sender in senders:
                 sender.send(message)
-        daw.send((0xF6,))
-        until(lambda: heard.extend(message for _, message in ports.poll()) or (0xF6,) in heard)
-        return [message for message in heard if message[0] < 0xF0]
+        system.wiring.settle()
+        return [message for _, message in ports.poll()]
 
-    assert through(daw) == [(0x90, 60, 80), (0xB0, 67, 127)]
+    assert through(daw) == played
     keyboard = Keyboard(None, "Grand")
     ports.scan()
-    until(lambda: keyboard.send((0xD0, 1)) or (0xD0, 1) in [message for _, message in ports.poll()])
-    assert [message for message in through(keyboard, daw) if message[0] != 0xD0] == [(0x90, 60, 80), (0xB0, 67, 127)]
+    assert through(keyboard, daw) == played
