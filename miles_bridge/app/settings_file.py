@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-
-import msgspec
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.toml import toml_table
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import DECLARED, PAGES, Settings, declared
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2_000_000
 _DAMAGE = (MilesError, ValueError, RecursionError)
-_NEVER_STORED = ("armed", "seed")
-"""A MILES that starts disarmed, or always plays the same, would seem broken."""
 
 
 def _text(path: Path) -> str:
@@ -35,16 +32,23 @@ def read_settings(path: Path) -> tuple[Settings, str]:
         return Settings(), f"The settings in {path} are damaged ({error}), so MILES uses its defaults."
     version = stored.pop("format_version", FORMAT_VERSION)
     faults = [] if version == FORMAT_VERSION else ["it is from another version of MILES"]
-    settings = Settings()
-    pitches: dict[str, object] = {
-        name: stored.pop(name) for name in ("lowest_pitch", "highest_pitch") if name in stored
-    }
-    groups: list[Mapping[str, object]] = [pitches, *({name: value} for name, value in stored.items())]
-    for changes in groups:
+    values = {}
+    for name, value in stored.items():
         try:
-            settings = settings.changed(changes)
+            values[name] = declared(name).checked(value)
         except MilesError as error:
             faults.append(str(error))
+    settings = Settings()
+    # A page is taken whole, since its settings may hold only together, as the two ends of a range do.
+    for page in PAGES:
+        own = {name: value for name, value in values.items() if DECLARED[name].page is page}
+        try:
+            settings = settings.changed(own)
+        except MilesError as error:
+            faults.append(str(error))
+            for name, value in own.items():
+                with suppress(MilesError):
+                    settings = settings.changed({name: value})
     return settings, f"MILES passed over some of the settings in {path}: {'; '.join(faults[:3])}." if faults else ""
 
 
@@ -61,6 +65,6 @@ def store_settings(path: Path, changes: Mapping[str, object]) -> None:
     for name, value in changes.items():
         if value is None:
             document.pop(name, None)
-        elif name not in _NEVER_STORED:
-            document[name] = msgspec.json.decode(msgspec.json.encode(value))
+        elif DECLARED[name].stored:
+            document[name] = value
     write_whole(path, tomlkit.dumps(document).encode())

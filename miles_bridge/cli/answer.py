@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from miles_bridge.cli.options import add_form_start_argument, add_music_arguments, applied, changes_from
+from miles_bridge.cli.options import add_settings, applied, changes_from
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
 from miles_bridge.errors import MilesError
 
@@ -29,9 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--track", action="append", help="the name or number of a track that you played; repeatable")
     parser.add_argument("--alternatives", metavar="N", type=int, default=1, help="write OUT.mid, OUT-2.mid and so on")
     parser.add_argument("--band", action="store_true", help="add bass, drums and comping")
-    add_music_arguments(parser)
-    add_form_start_argument(parser)
     add_chart_arguments(parser)
+    add_settings(parser, "answer")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import argparse
 
-from miles_bridge.cli.options import add_count_in_argument, add_port_arguments
 from miles_bridge.cli.play import add_session_arguments, run_session
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_session_arguments(parser)
-    add_port_arguments(parser, with_input=False)
-    add_count_in_argument(parser)
+    add_session_arguments(parser, "demo")
     parser.add_argument("--sync", dest="own_clock", choices=("auto", "internal"), help="always MILES's own clock")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from miles_bridge.cli.options import add_port_arguments, add_sync_argument, applied, changes_from
+from miles_bridge.cli.options import add_settings, applied, changes_from
 from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=6.0, help="how long to listen (default: 6)")
     parser.add_argument("--latency", action="store_true", help="measure a loop from MILES Out through the DAW and back")
     parser.add_argument("--save", action="store_true", help="measure that loop, and store the latency offsets")
-    add_port_arguments(parser)
-    add_sync_argument(parser)
+    add_settings(parser, "doctor")
 
 
 def run(args: argparse.Namespace) -> int:

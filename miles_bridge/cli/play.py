@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from miles_bridge.cli.options import add_music_arguments, add_rig_arguments, applied, changes_from
+from miles_bridge.cli.options import add_settings, applied, changes_from
 from miles_bridge.cli.sheet import add_chart_arguments
 from miles_bridge.errors import MilesError
 
@@ -17,17 +17,16 @@ if TYPE_CHECKING:
 _ROLES = {"in_port": "in", "out_port": "out", "band_port": "band"}
 
 
-def add_session_arguments(parser: argparse.ArgumentParser) -> None:
+def add_session_arguments(parser: argparse.ArgumentParser, command: str) -> None:
     parser.add_argument("sheet", metavar="SHEET", nargs="?", help="a chart file or a bundled tune (default: blues)")
     parser.add_argument("--no-window", action="store_true", help="show one status line in the terminal instead")
     parser.add_argument("--takes", metavar="DIR", type=Path, help="where to save takes (default: your data folder)")
-    add_music_arguments(parser)
     add_chart_arguments(parser)
+    add_settings(parser, command)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_session_arguments(parser)
-    add_rig_arguments(parser)
+    add_session_arguments(parser, "play")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -6,15 +6,17 @@ import argparse
 import sys
 from contextlib import closing
 
+from miles_bridge.cli.options import add_settings
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--midi-api", metavar="API", type=str.lower, help="alsa, jack, core or winmm")
+    add_settings(parser, "ports")
 
 
 def run(args: argparse.Namespace) -> None:
     from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
 
-    with NativeLog().capturing(), closing(MidiSystem(args.midi_api)) as system:
+    with NativeLog().capturing(), closing(MidiSystem(getattr(args, "midi_api", None))) as system:
         rows = [(name, "--in") for name in system.ports("in")] + [(name, "--out") for name in system.ports("out")]
     for name, flag in rows:
         print(f"{name}\t{flag}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from miles_bridge.cli.options import add_port_arguments
+from miles_bridge.cli.options import add_settings
 from miles_bridge.cli.play import run_session
 from miles_bridge.errors import MilesError
 
@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("take", metavar="TAKE", type=Path, help="a take that MILES saved")
     parser.add_argument("--turn", metavar="N", type=int, default=1, help="the turn to start from, counting from 1")
     parser.add_argument("--no-window", action="store_true", help="show one status line, and exit at the end")
-    add_port_arguments(parser, with_input=False)
+    add_settings(parser, "replay")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -107,7 +107,7 @@ def test_the_key_button_names_the_written_key(session):
 
 
 def test_every_setting_that_a_musician_needs_has_a_control(session):
-    elsewhere = {"song", "midi_api", "muted_parts", "cc", "hint_seen", "recent_files"}
+    elsewhere = {"song", "midi_api", "cc", "hint_seen", "recent_files"}
     assert {field.name for field in fields(Settings) if not session.find(field.name)} == elsewhere
 
 

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import cast, get_args
+from typing import cast
 
 from miles_bridge.music.midi_events import ALL_SOUND_OFF, CONTROL
-from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
-from miles_bridge.protocol.settings import WHOLE_CHORUS, Action, Mappable, Settings
+from miles_bridge.protocol.settings import ACTIONS, KNOBS, Action, Mappable, Settings
+from miles_bridge.protocol.settings.kinds import PRESSED
 from miles_bridge.protocol.window import Act, Configure
-
-TRADES = (1, 2, 4, 8, 16, WHOLE_CHORUS)
-"""The trade lengths that a knob runs through."""
-_ON = 64
 
 
 class CcMapping:
@@ -35,22 +31,11 @@ class CcMapping:
             learned, self.learning = self.learning, None
             return Configure({"cc": {**others, learned: number}})
         control = next(control for control, cc in settings.cc.items() if cc == number)
-        if control in get_args(Action):
+        if control in ACTIONS:
             # Some buttons send only 127, each time; a sweep through the upper half acts once.
-            pressed = value >= _ON and (before is None or before < _ON or before == value == 127)
+            pressed = value >= PRESSED and (before is None or before < PRESSED or before == value == 127)
             return Act(cast(Action, control)) if pressed else None
-        name, setting = _turned(control, value, settings)
-        return Configure({name: setting}) if value != before and getattr(settings, name) != setting else None
-
-
-def _turned(knob: Mappable, value: int, settings: Settings) -> tuple[str, object]:
-    match knob:
-        case "armed":
-            return "armed", value >= _ON
-        case "trade":
-            return "trade_bars", TRADES[value * len(TRADES) // 128]
-        case "lowest":
-            return "lowest_pitch", min(max(value, LOWEST_KEY), settings.highest_pitch - 12)
-        case "highest":
-            return "highest_pitch", max(min(value, HIGHEST_KEY), settings.lowest_pitch + 12)
-    return knob, round(value / 127, 2)
+        knob = KNOBS[control]
+        changes = settings.choosing(knob.name, knob.turn(value, settings) if knob.turn else knob.kind.turned(value))
+        news = any(getattr(settings, name) != wanted for name, wanted in changes.items())
+        return Configure(changes) if value != before and news else None

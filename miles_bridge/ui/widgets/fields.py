@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRegularExpression, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QValidator
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import Settings, kinds
+from miles_bridge.protocol.settings.declare import Setting
 from miles_bridge.protocol.window import Command, Configure
+from miles_bridge.ui.widgets.lettering import note_name
 from miles_bridge.ui.widgets.parts import ENTER_KEYS, Picker, label, row, tooltip
+
+_MOST_IN_A_BOX = 999_999
+"""A number that may be larger is typed as text, since a spin box writes six digits."""
 
 
 class SessionLink:
@@ -38,14 +43,17 @@ class SessionLink:
 
 class Choice(Picker):
     def __init__(
-        self, session: SessionLink, field: str, name: str, options: Mapping[Any, str], other: str = "{}"
+        self, session: SessionLink, setting: Setting, options: Mapping[Any, str] | None = None, other: str = "{}"
     ) -> None:
-        """`other` words a value that is not among the options."""
-        super().__init__(name)
-        self.setObjectName(field)
+        """`options` replace the declared ones, and `other` words a value that is not among them."""
+        super().__init__(setting.label)
+        self.setObjectName(setting.name)
+        if options is None:
+            options = {None: setting.unset.capitalize()} if setting.unset else {}
+            options = {**options, **(setting.kind.captions if isinstance(setting.kind, kinds.Choice) else {})}
         self._listed, self._other, self._unset, self._in_force = options, other, "", ""
-        self.picked.connect(lambda value: session.change(field, value))
-        session.watch(field, self._show)
+        self.picked.connect(lambda value: session.send(Configure(session.settings.choosing(setting.name, value))))
+        session.watch(setting.name, self._show)
 
     def offer(self, options: Mapping[Any, str]) -> None:
         self._listed = options
@@ -79,41 +87,51 @@ class Tick(QCheckBox):
             super().keyPressEvent(event)
 
 
-def switch(session: SessionLink, field: str, text: str, tip: str = "") -> Tick:
-    tick = Tick(text)
-    tick.setObjectName(field)
-    tick.setToolTip(tooltip(tip))
-    tick.clicked.connect(lambda checked: session.change(field, checked))
-    session.watch(field, tick.setChecked)
+def _switch(session: SessionLink, setting: Setting) -> Tick:
+    tick = Tick(setting.label)
+    tick.setObjectName(setting.name)
+    tick.clicked.connect(lambda checked: session.change(setting.name, checked))
+    session.watch(setting.name, tick.setChecked)
     return tick
 
 
-class Number(QDoubleSpinBox):
-    """With `unset`, an empty box means `empty`, and stepping from there starts at `usual`."""
+def _ticks(session: SessionLink, field: str, captions: Mapping[str, str]) -> QWidget:
+    """The field lists those that are not ticked."""
 
-    def __init__(
-        self,
-        session: SessionLink,
-        field: str,
-        lowest: float,
-        highest: float,
-        *,
-        decimals: int = 0,
-        unset: str = "",
-        usual: float = 0,
-        empty: int | None = None,
-    ) -> None:
-        self._lowest, self._usual, self._unset, self._empty = lowest, usual, unset, empty
+    def tick_for(name: str) -> Tick:
+        def toggle(ticked: bool) -> None:
+            others = tuple(other for other in getattr(session.settings, field) if other != name)
+            session.change(field, others if ticked else (*others, name))
+
+        tick = Tick(captions[name])
+        tick.setObjectName(name)
+        tick.clicked.connect(toggle)
+        session.watch(field, lambda left_out: tick.setChecked(name not in left_out))
+        return tick
+
+    ticks = QWidget()
+    ticks.setObjectName(field)
+    ticks.setLayout(row(*map(tick_for, captions), None, spacing=18))
+    return ticks
+
+
+class Number(QDoubleSpinBox):
+    """If the setting can be unset, an empty box means None, or its lowest value where it cannot be None."""
+
+    def __init__(self, session: SessionLink, setting: Setting, kind: kinds.Number) -> None:
+        self._usual, self._unset = kind.usual, setting.unset
+        self._empty = kind.lowest if setting.unset and setting.default is not None else None
+        self._lowest = kind.lowest + (self._empty is not None)
         super().__init__()
-        self.setObjectName(field)
-        self.setDecimals(decimals)
-        self.setRange(lowest - bool(unset), highest)
+        self.setObjectName(setting.name)
+        self.setDecimals(kind.decimals)
+        self.setRange(self._lowest - bool(setting.unset), kind.highest)
         self.setKeyboardTracking(False)
         self.setButtonSymbols(self.ButtonSymbols.NoButtons)
         self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
-        self.lineEdit().setPlaceholderText(unset)
-        self.valueChanged.connect(lambda: session.change(field, self._setting()))
-        session.watch(field, self._show)
+        self.lineEdit().setPlaceholderText(setting.unset)
+        self.valueChanged.connect(lambda: session.change(setting.name, self._setting()))
+        session.watch(setting.name, self._show)
 
     def _setting(self) -> float | None:
         if self.value() < self._lowest:
@@ -149,51 +167,45 @@ class Number(QDoubleSpinBox):
 
 
 class Words(QLineEdit):
-    """Empty means None."""
+    """Empty means the default. What cannot be read is sent as it is, for the session to refuse and explain."""
 
-    def __init__(self, session: SessionLink, field: str, unset: str, whole_number: bool = False) -> None:
-        super().__init__(placeholderText=unset, maxLength=200)
-        self.setObjectName(field)
-        if whole_number:
-            self.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,19}"), self))
+    def __init__(self, session: SessionLink, setting: Setting) -> None:
+        super().__init__(placeholderText=setting.unset, maxLength=200)
+        self.setObjectName(setting.name)
 
         def commit() -> None:
             text = self.text().strip()
             self.setModified(False)
-            session.change(field, None if not text else int(text) if whole_number else text)
+            try:
+                value = setting.kind.read(text) if text else setting.default
+            except ValueError:
+                value = text
+            session.change(setting.name, value)
 
         def show(value: object) -> None:
             if not self.isModified():
-                self.setText("" if value is None else str(value))
+                self.setText("" if value is None else setting.kind.written(value))
 
         self.editingFinished.connect(commit)
-        session.watch(field, show)
+        session.watch(setting.name, show)
 
 
 class Dial(QWidget):
-    """A slider and its reading. The field is the slider's position times `step`."""
+    """A slider, with a position for each value that the kind tells apart, and its reading."""
 
-    def __init__(
-        self,
-        session: SessionLink,
-        field: str,
-        positions: range,
-        step: float,
-        reading: Callable[[int], str],
-        tip: str = "",
-    ) -> None:
+    def __init__(self, session: SessionLink, field: str, kind: kinds.Number, reading: Callable[[int], str]) -> None:
         super().__init__()
+        step = 10**-kind.decimals
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(positions[0], positions[-1])
+        self.slider.setRange(round(kind.lowest / step), round(kind.highest / step))
         self.slider.setTracking(False)
         self.slider.setObjectName(field)
         text = label(role="muted")
         text.setFixedWidth(82)
         self.setLayout(row(self.slider, text, spacing=8))
         self.setFocusProxy(self.slider)
-        self.setToolTip(tooltip(tip))
         self.slider.sliderMoved.connect(lambda position: text.setText(reading(position)))
-        self.slider.valueChanged.connect(lambda position: session.change(field, round(position * step, 3)))
+        self.slider.valueChanged.connect(lambda position: session.change(field, round(position * step, kind.decimals)))
 
         def show(value: float) -> None:
             if not self.slider.isSliderDown():
@@ -202,3 +214,34 @@ class Dial(QWidget):
                 text.setText(reading(self.slider.value()))
 
         session.watch(field, show)
+
+
+def _share_reading(words: tuple[str, ...]) -> Callable[[int], str]:
+    return lambda percent: words[min(percent * len(words) // 100, len(words) - 1)] if words else f"{percent}%"
+
+
+def _control(session: SessionLink, setting: Setting) -> QWidget:
+    match kind := setting.kind:
+        case kinds.Switch():
+            return _switch(session, setting)
+        case kinds.Share():
+            return Dial(session, setting.name, kind, _share_reading(kind.words))
+        case kinds.Pitch():
+            return Dial(session, setting.name, kind, note_name)
+        case kinds.Number() if kind.highest <= _MOST_IN_A_BOX:
+            return Number(session, setting, kind)
+        case kinds.Choice():
+            return Choice(session, setting)
+        case kinds.Port():
+            return Choice(session, setting, other="{} (absent)")
+        case kinds.LeftOut():
+            return _ticks(session, setting.name, kind.item.captions)
+    return Words(session, setting)
+
+
+def field_for(session: SessionLink, setting: Setting) -> QWidget:
+    """The control that suits the setting's kind, with its help as a tip."""
+    control = _control(session, setting)
+    if not isinstance(setting.kind, kinds.LeftOut):
+        control.setToolTip(tooltip(setting.help[:1].upper() + setting.help[1:]))
+    return control

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import Status
-from miles_bridge.protocol.settings import WHOLE_CHORUS
+from miles_bridge.protocol.settings import DECLARED, WHOLE_CHORUS, Settings
+from miles_bridge.protocol.settings.take import USUAL_TRADES
 from miles_bridge.ui.shortcuts import SHORTCUTS, keys_of
 from miles_bridge.ui.widgets.fields import Choice, SessionLink
 from miles_bridge.ui.widgets.parts import Button, Opener, label, row, tooltip
@@ -16,7 +17,7 @@ from miles_bridge.ui.widgets.status import StatusLine
 
 _KEYS = ("C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B")
 _MINOR_SPELLINGS = {"Db": "C#", "Gb": "F#", "Ab": "G#"}
-_TRADES = {1: "1 bar", 2: "2 bars", 4: "4 bars", 8: "8 bars", 16: "16 bars", WHOLE_CHORUS: "Choruses"}
+_TRADES = {bars: "Choruses" if bars == WHOLE_CHORUS else f"{bars} bar{'s' * (bars > 1)}" for bars in USUAL_TRADES}
 
 Doer = Callable[[str], None]
 """Does what the shortcut of that name does."""
@@ -40,12 +41,13 @@ class TopBar(QWidget):
         self.tune.setObjectName("tune")
         self.tune.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.choices = {
-            "key": Choice(session, "key", "Key", {None: "Key"}),
-            "partner": Choice(session, "partner", "Partner", {}),
-            "trade_bars": Choice(session, "trade_bars", "Trade length", _TRADES, "{} bars"),
-            "first": Choice(session, "first", "Who starts", {"player": "You first", "miles": "MILES first"}),
-            "feel": Choice(session, "feel", "Feel", {None: "As written", "swing": "Swing", "straight": "Straight"}),
+            "key": Choice(session, DECLARED["key"], {None: "Key"}),
+            "partner": Choice(session, DECLARED["partner"]),
+            "trade_bars": Choice(session, DECLARED["trade_bars"], _TRADES, "{} bars"),
+            "first": Choice(session, DECLARED["first"]),
+            "feel": Choice(session, DECLARED["feel"]),
         }
+        session.watch("later_trades", lambda _: self._show_trades(session.settings))
         for name, choice in self.choices.items():
             choice.setToolTip(tooltip(_tip(name)))
             choice.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
@@ -58,6 +60,10 @@ class TopBar(QWidget):
         layout = row(self.caption, self.tune, *self.choices.values(), self.takes, self.more, spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+
+    def _show_trades(self, settings: Settings) -> None:
+        lengths = DECLARED["later_trades"].kind.written((settings.trade_bars, *settings.later_trades))
+        self.choices["trade_bars"].overrule(lengths if settings.later_trades else "")
 
     def show_chart(self, chart: Chart) -> None:
         self.tune.set_caption(chart.title)
