@@ -12,12 +12,12 @@ from pathlib import Path
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_titles import best_title, nearest
+from miles_bridge.formats.style_words import feel_and_style, usual_tempo_bpm
 from miles_bridge.music.chart import Chart, Key
 from miles_bridge.music.chords.key import key_name, likely_key, parse_key
 from miles_bridge.music.form.bars import UnrolledBars, played
 from miles_bridge.music.form.chorus import chorus_order, picked_order
 from miles_bridge.music.form.marks import MAX_WORDS_LENGTH, Sheet
-from miles_bridge.music.form.style_words import feel_and_style, usual_tempo_bpm
 from miles_bridge.music.form.unroll import unroll
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.transpose import shortest_way, transposed

@@ -19,11 +19,11 @@ from miles_bridge.formats.musicxml.file import score_tree
 from miles_bridge.formats.musicxml.harmony import prints_a_root, read_harmony
 from miles_bridge.formats.musicxml.marks import mark_bar, words_of
 from miles_bridge.formats.musicxml.part import Attributes, Measure, Placed, read_part
+from miles_bridge.formats.style_words import names_a_style
 from miles_bridge.music.chart import Change, Key
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import is_no_chord, parse_chord
 from miles_bridge.music.form.marks import MAX_BARS, MAX_CHORDS_IN_BAR, Sheet, WrittenBar
-from miles_bridge.music.form.style_words import names_a_style
 from miles_bridge.music.transpose import moved_chord
 
 MAX_PARTS = 64

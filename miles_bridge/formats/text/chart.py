@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.style_words import is_only_style, names_a_style
 from miles_bridge.formats.text.bars import BARLINE, BarLines, chord_or_none
 from miles_bridge.music.chords.grammar import plain_signs
 from miles_bridge.music.chords.key import parse_key
 from miles_bridge.music.form.marks import Sheet, WrittenBar, checked_meter
-from miles_bridge.music.form.style_words import is_only_style, names_a_style
 
 MAX_TEXT_LENGTH = 100_000
 
