@@ -32,7 +32,7 @@ class Disk:
                 file.write(bytes(4096))
 
     def journal(self):
-        return b"".join(path.read_bytes() for path in self.takes.glob(".*.journal1"))
+        return b"".join(path.read_bytes() for path in self.takes.glob(".*.journal*"))
 
     def pitches(self):
         (path,) = self.takes.glob("*.mid")
@@ -88,7 +88,7 @@ def test_a_journal_that_cannot_move_stays_and_catches_up(studio, home):
 def test_a_journal_moves_whole_to_a_spare_folder_on_another_disk(studio, home):
     disk, feed = Disk(studio.folder / "disk"), long_feed()
     without_a_reserve(disk, feed)
-    assert next(home.glob("takes/.*.journal1")).read_bytes() == lines_of(feed)
+    assert next(home.glob("takes/.*.journal*")).read_bytes() == lines_of(feed)
     assert not disk.journal()
 
 
