@@ -9,7 +9,7 @@ settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-WORKERS_PER_CORE, MOST_WORKERS = 3, 12
+WORKERS_PER_CORE, MOST_WORKERS = 2, 8
 """Live tests mostly wait, so more workers than cores pay."""
 
 
@@ -19,6 +19,12 @@ def pytest_cmdline_main(config):
     whole_suite = config.args_source == pytest.Config.ArgsSource.TESTPATHS and not hasattr(config, "workerinput")
     if whole_suite and getattr(config.option, "numprocesses", 0) is None and not config.option.usepdb:
         config.option.numprocesses = min(WORKERS_PER_CORE * os.cpu_count(), MOST_WORKERS)
+        config.option.maxschedchunk = 1
+
+
+def pytest_collection_modifyitems(items):
+    """The longest first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: (item.path.name != "test_alsa.py", item.path.parent.name != "live"))
 
 
 @pytest.fixture(autouse=True)

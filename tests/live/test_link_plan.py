@@ -34,7 +34,7 @@ class App:
 
     def set(self, chart=None, **changes):
         self.settings, self.chart = self.settings.changed(changes), chart or self.chart
-        self.transport.configuration(perf_counter(), self.chart, self.settings)
+        self.transport.configure(perf_counter(), self.chart, self.settings)
 
     def reaches(self, bpm):
         until(lambda: self.now().tempo_bpm == pytest.approx(bpm, abs=0.01), f"{bpm} bpm", 10)
