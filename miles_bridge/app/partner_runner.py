@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from miles_bridge.engine.playable import playable
@@ -12,6 +12,7 @@ from miles_bridge.engine.requests import exchange_of, request_for
 from miles_bridge.errors import MilesError
 from miles_bridge.music.exchange import Partner, Reference, Request, Stage
 from miles_bridge.music.phrase import Phrase
+from miles_bridge.partners.chart_key import moved_phrase, moved_request
 from miles_bridge.partners.registry import load_partner
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply, Settled, Warm
@@ -54,7 +55,7 @@ def job_for(order: PartnerOrder, recording: Recording | None) -> Job:
     if isinstance(order, Ask):
         return Question(order.ticket, order.turn.partner, request_for(order, recording))
     assert isinstance(order, Settled)
-    return Lesson(*exchange_of(order, recording))
+    return Lesson(*(moved_phrase(phrase, -order.ask.bars[0].semitones) for phrase in exchange_of(order, recording)))
 
 
 def _cause(error: BaseException) -> str:
@@ -67,6 +68,7 @@ class PartnerRunner:
 
     def __init__(self, tell: Callable[[Result], None]) -> None:
         self._tell = tell
+        self._prepared: Prepare | None = None
         self._stage: Stage | None = None
         self._partners: dict[str, Partner | None] = {}
         self._lessons: deque[Lesson] = deque(maxlen=KEPT_LESSONS)
@@ -74,10 +76,12 @@ class PartnerRunner:
     def do(self, job: Job) -> None:
         match job:
             case Prepare():
-                self._stage, self._partners = Stage(job.chart, cache(lambda: self._find(job))), {}
+                self._set_stage(job)
                 self._lessons.clear()
                 self._tell(Prepared(self._build(job.partner)))
-            case Warm(name):
+            case Warm(name, chart):
+                if self._prepared is not None and chart != self._prepared.chart:
+                    self._set_stage(replace(self._prepared, chart=chart))
                 self._tell(Prepared(self._build(name)))
             case Lesson():
                 self._lessons.append(job)
@@ -85,6 +89,9 @@ class PartnerRunner:
                     self._teach(name, job)
             case Question():
                 self._answer(job)
+
+    def _set_stage(self, job: Prepare) -> None:
+        self._prepared, self._stage, self._partners = job, Stage(job.chart, cache(lambda: self._find(job))), {}
 
     def _find(self, job: Prepare) -> Reference:
         from miles_bridge.corpus.reference import find_reference
@@ -120,7 +127,9 @@ class PartnerRunner:
             self._tell(Notice("partner", f"A plain riff stands in: {error_text}.", "error"))
         try:
             if (partner := self._partners.get(name)) is not None:
-                answer = playable(partner.answer(question.request), question.request.changes.length_beats)
+                request, semitones = question.request, question.request.bars[0].semitones
+                given = partner.answer(moved_request(request, -semitones))
+                answer = playable(given, request.changes.length_beats, semitones)
         except (Exception, SystemExit) as error:
             self._tell(Notice("partner", f"The partner {name} failed ({_cause(error)}), so a fallback answer played."))
         self._tell(Reply(question.ticket, answer))

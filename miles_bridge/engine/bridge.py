@@ -12,7 +12,9 @@ from datetime import datetime
 from miles_bridge.engine.input.cc_mapping import CcMapping
 from miles_bridge.engine.input.echo import Stamped
 from miles_bridge.engine.input.intake import Intake
-from miles_bridge.engine.performance import JUMP_SLACK_BEATS, Lineup, Performance
+from miles_bridge.engine.performance import Lineup, Output, Performance
+from miles_bridge.engine.plan import Plan
+from miles_bridge.engine.position import BARS_AHEAD, JUMP_SLACK_BEATS
 from miles_bridge.engine.replay import Replay
 from miles_bridge.engine.scheduler import ROUTES, Outlet, Send
 from miles_bridge.engine.setup_warnings import SetupWarnings
@@ -30,8 +32,10 @@ from miles_bridge.music.midi_events import (
     is_press,
     is_release,
 )
-from miles_bridge.protocol.events import FeedEvent, Notice, Position, Status, TakeEvent, Touched
-from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply
+from miles_bridge.music.take import Tempo
+from miles_bridge.protocol.band import AskBand, BandReply
+from miles_bridge.protocol.events import FeedEvent, Notice, Position, Preview, Status, Touched
+from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply, Warm
 from miles_bridge.protocol.settings import Action
 from miles_bridge.protocol.timing import Configuration, Order, Rerun
 from miles_bridge.protocol.window import Act, Configure, Learn, PlayDemo
@@ -42,7 +46,7 @@ _ABANDONED_S = 15.0
 _REVIEW_S, _RESTING_REVIEW_S = 0.05, 0.1
 """How often the status is looked at and, while nothing happens, anything at all."""
 
-Report = FeedEvent | PartnerOrder | Configure | Act
+Report = FeedEvent | PartnerOrder | AskBand | Configure | Act
 """`Configure` and `Act` pass on what a CC asked for and only the session can do."""
 
 
@@ -50,11 +54,16 @@ class Bridge:
     """Times are seconds on the caller's clock. Results collect in `outbox`. Use from one thread."""
 
     def __init__(
-        self, configuration: Configuration, send: Send, open_link: Callable[[float], Link], chance: random.Random
+        self,
+        configuration: Configuration,
+        send: Send,
+        open_link: Callable[[float], Link],
+        chance: random.Random,
+        band: bool = True,
     ) -> None:
         assert configuration.chart is not None
         self.outbox: list[Report] = []
-        self._chart, self._settings, self._backing = configuration.chart, configuration.settings, configuration.backing
+        self._chart, self._settings, self._band = configuration.chart, configuration.settings, band
         self._port, self._chance = send, chance
         self._transport = Transport(configuration.chart, configuration.settings, open_link, self.outbox.append)
         self._intake, self._cc_mapping, self._warnings = Intake(self.outbox.append), CcMapping(), SetupWarnings()
@@ -67,7 +76,7 @@ class Bridge:
         self._tempo_beats = 0.0
         self._status: Status | None = None
         self._position: Position | None = None
-        self._prepare()
+        self._wait()
 
     @property
     def active(self) -> bool:
@@ -119,9 +128,13 @@ class Bridge:
         return self._take_line(take).time_at(self._held_beats(take))
 
     def _held_beats(self, take: Performance) -> float:
-        """The answer's downbeat while it must wait for the DAW's clock, and otherwise infinity."""
-        held = self._transport.may_wrap_at(take.answer_beats - take.daw_offset_beats, self._now_s)
-        return take.answer_beats if held else math.inf
+        """The coming downbeat while it must wait for the DAW's clock, and otherwise infinity."""
+        if not self._transport.located:
+            return math.inf
+        barline = take.position.next_barline_beats
+        return (
+            barline if self._transport.may_wrap_at(barline - take.position.daw_offset_beats, self._now_s) else math.inf
+        )
 
     def send_next(self, now_s: float) -> None:
         """Send that note, and do nothing else."""
@@ -135,7 +148,7 @@ class Bridge:
     def obey(self, now_s: float, order: Order) -> None:
         self._now_s = now_s
         match order:
-            case Reply():
+            case Reply() | BandReply():
                 if self._take is not None:
                     self._take.receive(order)
             case Configuration():
@@ -173,14 +186,14 @@ class Bridge:
         return self._settings.output_latency_ms / 1000
 
     def _take_line(self, take: Performance) -> Timeline:
-        return self._transport.song.shifted(take.daw_offset_beats)
+        return self._transport.song.shifted(take.position.daw_offset_beats)
 
     def _send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
         self._port(outlet, message)
         self._intake.sent(self._now_s, outlet, message)
 
-    def _emit(self, event: TakeEvent | PartnerOrder) -> None:
-        if isinstance(event, Ask):
+    def _emit(self, event: Output) -> None:
+        if isinstance(event, Ask | Warm):
             self._prepared = None
         self.outbox.append(event)
 
@@ -193,12 +206,14 @@ class Bridge:
         if self._prepared != old:
             self.outbox.append(self._prepared)
 
+    def _wait(self) -> None:
+        """Get ready for the next take, and show how it will begin."""
+        self._prepare()
+        plan = Plan.of(self._chart, self._settings, self._settings.tempo_for(self._chart))
+        self.outbox.append(Preview(plan.bars(0, min(plan.end_bar or BARS_AHEAD, BARS_AHEAD))))
+
     def _configure(self, configuration: Configuration) -> None:
-        self._chart, self._settings, self._backing = (
-            configuration.chart or self._chart,
-            configuration.settings,
-            configuration.backing or self._backing,
-        )
+        self._chart, self._settings = configuration.chart or self._chart, configuration.settings
         self._transport.configure(self._now_s, self._chart, self._settings)
         self._follow()
         if not (self._settings.armed or self._demo):
@@ -206,10 +221,9 @@ class Bridge:
             self._follow()
             self._end_take()
         if self._take is not None:
-            self._take.band.backing = self._backing
-            self._take.configure(self._settings)
+            self._take.configure(self._chart, self._settings)
         else:
-            self._prepare()
+            self._wait()
 
     def _act(self, time_s: float, action: Action) -> None:
         if action in ("start", "bar-one") and not self._settings.armed:
@@ -274,7 +288,7 @@ class Bridge:
                 continue
             if move == "pause":
                 take.release_all()
-            elif move == "jump" and take.now_beats > JUMP_SLACK_BEATS:
+            elif move == "jump" and take.position.now_beats > JUMP_SLACK_BEATS:
                 take.jump(transport.song.beat_at(self._now_s))
                 self._catch_up(take)
             else:
@@ -289,14 +303,9 @@ class Bridge:
         self._prepare()
         assert self._prepared is not None
         transport, started = self._transport, datetime.now().astimezone().isoformat(timespec="seconds")
+        seed, lead = self._prepared.seed, self._lead_tempo if transport.leads else None
         lineup = Lineup(
-            self._chart,
-            self._settings,
-            self._prepared.seed,
-            self._backing,
-            transport.count_in_bars,
-            started,
-            self._demo,
+            self._chart, self._settings, seed, self._band, transport.count_in_bars, started, self._demo, lead
         )
         for part, program in PROGRAMS.items():
             self._send("band", (PROGRAM | CHANNELS[part], program))
@@ -322,12 +331,16 @@ class Bridge:
             self._listen([], final=True)
             self._take.stop()
             self._take = None
-            self._prepare()
+            self._wait()
 
     def _end_replay(self) -> None:
         if self._replay is not None:
             self._replay.stop(self._now_s)
             self._replay = None
+
+    def _lead_tempo(self, tempo: Tempo) -> bool:
+        assert self._take is not None
+        return self._transport.lead(tempo.beat - self._take.position.daw_offset_beats, tempo.bpm)
 
     def _follow_tempo(self, take: Performance, beat: float) -> None:
         """Keep the take's tempo map true but small. A clock's tempo is an estimate, which settles in the first beat."""
@@ -353,7 +366,7 @@ class Bridge:
         transport, take, replay, now_s = self._transport, self._take, self._replay, self._now_s
         line = replay.timeline if replay else self._take_line(take) if take else None
         if take is not None and transport.paused:
-            line = Timeline(0.0, take.now_beats, now_s)
+            line = Timeline(0.0, take.position.now_beats, now_s)
         shown = self._position and Timeline(self._position.tempo_bpm, self._position.beat, self._position.at_s)
         if line and (not shown or abs(line.beat_at(now_s) - shown.beat_at(now_s)) > 0.01):
             self._position = Position(line.beat_at(now_s), now_s, line.tempo_bpm)
@@ -375,5 +388,7 @@ class Bridge:
         ):
             self._status = status
             self.outbox.append(status)
-        turn_passed = take is not None and not self._demo and take.player_has_had_a_turn
+        turn_passed = bool(
+            take and not self._demo and take.position.previous and take.position.previous.side == "player"
+        )
         self.outbox += self._warnings.update(now_s, transport, self._settings, turn_passed)

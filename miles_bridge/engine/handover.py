@@ -13,13 +13,13 @@ from dataclasses import replace
 from itertools import count
 
 from miles_bridge.engine.playable import playable
-from miles_bridge.music.chart import Chart
+from miles_bridge.music.bars import TakeBar, changes_of
 from miles_bridge.music.exchange import Answer, Controls
-from miles_bridge.music.line import LANDING_BEATS
+from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.music.notes import Note, on_tick, shifted, to_ticks
 from miles_bridge.music.riff import riff
 from miles_bridge.music.take import Miss, Turn
-from miles_bridge.protocol.partner import Ask, Reply, Settled
+from miles_bridge.protocol.partner import Ask, Call, Reply, Settled
 from miles_bridge.protocol.settings import Settings
 
 FALLBACK = "fallback"
@@ -28,17 +28,30 @@ _THINKING_S_PER_BEAT = 0.004
 _SPARE_S = 0.1
 """Latency up to this comes out of the thinking time, so that it leaves the deadlines as they are offline."""
 _LAST_MOMENT_BEATS = 1 / 32
+_PICKUP_THINKING_S = 0.12
+"""A draft that takes longer may lose its pickup."""
 _tickets = count()
 
 
-def _thinking_beats(turn: Turn, tempo_bpm: float, settings: Settings) -> float:
-    latency_s = max((settings.input_latency_ms + settings.output_latency_ms) / 1000 - _SPARE_S, 0.0)
-    return (_THINKING_S + _THINKING_S_PER_BEAT * turn.length_beats + latency_s) * tempo_bpm / 60
+def _latency_s(settings: Settings) -> float:
+    return max((settings.input_latency_ms + settings.output_latency_ms) / 1000 - _SPARE_S, 0.0)
 
 
-def draft_beats(call: Turn, turn: Turn, tempo_bpm: float, settings: Settings) -> float:
-    """When to draft `turn`: in good time, but with at least half of the call heard."""
-    return turn.start_beats - min(math.ceil(2 * _thinking_beats(turn, tempo_bpm, settings)) / 2, call.length_beats / 2)
+def thinking_beats(length_beats: float, tempo_bpm: float, settings: Settings) -> float:
+    """The time that is allowed for making so many beats of music."""
+    return (_THINKING_S + _THINKING_S_PER_BEAT * length_beats + _latency_s(settings)) * tempo_bpm / 60
+
+
+def draft_beats(before: Turn, turn: Turn, tempo_bpm: float, settings: Settings) -> float:
+    """When to draft `turn`: in good time, but with at least half of the turn before it heard."""
+    lead = math.ceil(2 * thinking_beats(turn.length_beats, tempo_bpm, settings)) / 2
+    return turn.start_beats - min(lead, before.length_beats / 2)
+
+
+def pickup_beats(before: Turn, turn: Turn, tempo_bpm: float, settings: Settings) -> float:
+    """How far before its downbeat that draft may begin."""
+    lead = turn.start_beats - draft_beats(before, turn, tempo_bpm, settings)
+    return min(max(lead - (_PICKUP_THINKING_S + _latency_s(settings)) * round(tempo_bpm) / 60, 0.0), PICKUP_BEATS)
 
 
 def turn_seed(take_seed: int, turn: Turn) -> int:
@@ -46,39 +59,40 @@ def turn_seed(take_seed: int, turn: Turn) -> int:
 
 
 class Handover:
-    """The making of one MILES turn. `notes` and `turn` hold the plan as it stands, in the take's beats.
+    """The making of one MILES turn. `notes`, `left_hand` and `turn` hold the plan as it stands, in the take's beats.
 
     Without a draft, as when MILES goes first or a locate lands in its turn, the opening is a breath.
     """
 
-    def __init__(self, chart: Chart, turn: Turn, call: Turn | None, seed: int, final: bool, entry_beats: float) -> None:
+    def __init__(self, turn: Turn, call: Call, seed: int, final: bool, entry_beats: float) -> None:
         self.turn = turn
         self.notes: tuple[Note, ...] = ()
+        self.left_hand: tuple[Note, ...] = ()
         self.settled: Settled | None = None
         self.done = False
         self.replan_beats = on_tick(entry_beats) + LANDING_BEATS
         """When the whole call has been heard; infinite once the replan is asked for."""
         self.due_beats = turn.end_beats
         """When `expire` must be called, unless a reply comes first."""
-        self._chart, self._call, self._seed, self._final = chart, call, turn_seed(seed, turn), final
+        self._call, self._seed, self._final = call, turn_seed(seed, turn), final
         self._ask: Ask | None = None
         self._awaiting: Miss | None = None
         self._drafted = self._failed = False
 
-    def draft(self, heard_beats: float, tempo_bpm: float) -> Ask:
+    def draft(self, bars: tuple[TakeBar, ...], heard_beats: float, tempo_bpm: float, pickup: float) -> Ask:
         self._awaiting, self.due_beats = "draft", self.turn.start_beats - _LAST_MOMENT_BEATS
-        return self._asking(heard_beats, tempo_bpm, (), self.turn.start_beats)
+        return self._asking(bars, heard_beats, tempo_bpm, (), self.turn.start_beats, pickup)
 
-    def replan(self, tempo_bpm: float, settings: Settings) -> Ask | None:
+    def replan(self, bars: tuple[TakeBar, ...], tempo_bpm: float, settings: Settings) -> Ask | None:
         """Commit the opening and ask for the rest; None if there is no point."""
         if self._awaiting == "draft":
             self.expire()
         turn, heard = self.turn, self.replan_beats
-        wanted = math.ceil(heard - turn.start_beats + _thinking_beats(turn, tempo_bpm, settings))
+        wanted = math.ceil(heard - turn.start_beats + thinking_beats(turn.length_beats, tempo_bpm, settings))
         commit = turn.start_beats + min(wanted, max(turn.length_beats - 1, heard - turn.start_beats + 0.5))
         opening = tuple(note for note in self.notes if note.onset_beats < commit)
         free_from = max([commit, *(on_tick(note.end_beats) for note in opening[-1:])])
-        ask = self._asking(heard, tempo_bpm, opening, free_from)
+        ask = self._asking(bars, heard, tempo_bpm, opening, free_from)
         self.replan_beats = math.inf
         if self._failed or free_from >= turn.end_beats:
             self._settle()
@@ -106,13 +120,44 @@ class Handover:
                 self._adopt(self._ask, self._fallback(self._ask))
         self._move_on()
 
+    def give_way(self, until_beats: float, after_beats: float = -math.inf) -> bool:
+        """Drop the notes of a stretch that lie outside the turn's own bars, and say whether there were any."""
+
+        def kept(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+            start, end = self.turn.start_beats, self.turn.end_beats
+            return tuple(
+                n for n in notes if start <= n.onset_beats < end or not after_beats < n.onset_beats < until_beats
+            )
+
+        before = self.notes, self.left_hand
+        self.notes, self.left_hand = kept(self.notes), kept(self.left_hand)
+        return (self.notes, self.left_hand) != before
+
     def miss(self, what: Miss) -> None:
         if what not in self.turn.misses:
             self.turn = replace(self.turn, misses=(*self.turn.misses, what))
 
-    def _asking(self, heard: float, tempo_bpm: float, opening: tuple[Note, ...], free_from: float) -> Ask:
+    def _asking(
+        self,
+        bars: tuple[TakeBar, ...],
+        heard: float,
+        tempo_bpm: float,
+        opening: tuple[Note, ...],
+        free_from: float,
+        pickup: float = 0.0,
+    ) -> Ask:
         self._ask = Ask(
-            next(_tickets), self.turn, self._call, heard, round(tempo_bpm), self._seed, opening, free_from, self._final
+            next(_tickets),
+            self.turn,
+            bars,
+            self._call,
+            heard,
+            round(tempo_bpm),
+            self._seed,
+            opening,
+            free_from,
+            self._final,
+            pickup,
         )
         return self._ask
 
@@ -120,14 +165,16 @@ class Handover:
         turn, controls = self.turn, self.turn.controls or Controls()
         lowest = max(controls.lowest_pitch, min(60, controls.highest_pitch - 24))
         highest = min(controls.highest_pitch, lowest + 24)
-        changes = self._chart.changes(turn.song_bar, turn.bar_count)
+        changes = changes_of(ask.bars, turn.bar_count)
         notes = riff(changes, self._seed, ask.tempo_bpm, turn.feel, lowest, highest)
         return playable(Answer(notes, FALLBACK), turn.length_beats)
 
     def _adopt(self, ask: Ask, answer: Answer) -> None:
-        start, call_start = self.turn.start_beats, self._call.start_beats if self._call else 0.0
-        fresh = _placed(answer.notes, start)
-        self.notes = ask.opening + tuple(note for note in fresh if note.onset_beats >= ask.free_from_beats)
+        start, call_start = self.turn.start_beats, self._call.start_beats or 0.0
+        first = ask.free_from_beats - ask.pickup_beats
+        self.notes = ask.opening + tuple(note for note in _placed(answer.notes, start) if note.onset_beats >= first)
+        kept = (note for note in self.left_hand if note.onset_beats < first)
+        self.left_hand = (*kept, *(note for note in _placed(answer.left_hand, start) if note.onset_beats >= first))
         motif = {(note.onset_beats, note.pitch) for note in _placed(answer.answer_motif, start)}
         self.turn = replace(
             self.turn,

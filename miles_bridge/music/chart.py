@@ -6,13 +6,13 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal
 
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import Note
 from miles_bridge.music.swing import Feel
 
-Style = Literal["swing", "ballad", "bossa", "waltz"]
+Style = str
+"""The name of a file in `band/styles`."""
 
 
 @dataclass(frozen=True, slots=True)

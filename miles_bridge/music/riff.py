@@ -1,11 +1,13 @@
-"""Plain lines made by rule, in microseconds a note: the stand-in for a late partner, and the demo's pianist."""
+"""Plain lines made by rule, in microseconds a note: stand-ins for a late partner or band, and the demo's pianist."""
 
 from __future__ import annotations
 
+import math
 import random
 from itertools import pairwise
 
-from miles_bridge.music.chart import Changes
+from miles_bridge.music.backing import BandBar, Occasion, Part
+from miles_bridge.music.chart import Bar, Changes
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.notes import Note, folded
 from miles_bridge.music.swing import Feel, offbeat_at, swung
@@ -22,6 +24,7 @@ _FIGURES = (
 )
 """Onsets in eighths, each filling most of two bars of 4/4."""
 _FIGURE_BEATS = 8
+_SIDE_STICK, _RIDE = 37, 51
 _WHITE_KEYS = (0, 2, 4, 5, 7, 9, 11)
 
 
@@ -73,3 +76,15 @@ def left_hand(changes: Changes) -> tuple[Note, ...]:
         for (beat, chord), end in zip(starts, ends, strict=True)
         for tone in (chord.core[1::2] if len(chord.core) > 3 else chord.core[1:])
     )
+
+
+def plain_backing(bar: Bar, occasion: Occasion) -> BandBar:
+    """A stroke on each beat over the bass note of each chord. A count-in has no bass, and an ending one stroke."""
+    beats = range(1 if occasion == "ending" else math.ceil(bar.beats))
+    drum = _SIDE_STICK if occasion == "count-in" else _RIDE
+    notes: list[tuple[Part, Note]] = [("drums", Note(beat, 0.25, drum, 70)) for beat in beats]
+    for beat in beats if occasion == "bar" else ():
+        chord = Changes((bar,)).chord_at(beat)
+        if (tone := chord.root if chord.bass is None else chord.bass) is not None:
+            notes.append(("bass", Note(beat, 0.9, folded(tone, 33, 44), 76)))
+    return tuple(notes)

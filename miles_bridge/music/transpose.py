@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from statistics import fmean
 
-from miles_bridge.music.chart import Change, Chart, Key
+from miles_bridge.music.chart import Bar, Change, Chart, Key
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import split_symbol
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, folded, shifted
@@ -46,6 +46,14 @@ def moved_chord(chord: Chord, fifths: int) -> Chord:
     return Chord(symbol, (chord.root + up) % 12, tones, None if chord.bass is None else (chord.bass + up) % 12)
 
 
+def moved_bar(bar: Bar, fifths: int) -> Bar:
+    return replace(bar, chords=tuple(Change(c.beat, moved_chord(c.chord, fifths)) for c in bar.chords))
+
+
+def moved_key(key: Key | None, semitones: int) -> Key | None:
+    return key and Key((key.tonic + semitones) % 12, key.minor)
+
+
 def transposed(chart: Chart, semitones: int) -> Chart:
     """Chords, key and melody moved up by `semitones`, into the spelling with the fewest accidentals."""
     if not semitones:
@@ -54,14 +62,10 @@ def transposed(chart: Chart, semitones: int) -> Chart:
     centre = fmean([fifths_of(parts[0]) for parts in symbols if parts] or [0])
     fifths = 7 * semitones % 12
     fifths = fifths and fifths - 12 * round((centre + fifths - _USUAL_ROOT) / 12)
-    bars = (
-        replace(bar, chords=tuple(Change(c.beat, moved_chord(c.chord, fifths)) for c in bar.chords))
-        for bar in chart.bars
-    )
     melody = shifted(chart.melody, semitones=semitones)
     return replace(
         chart,
-        bars=tuple(bars),
-        key=chart.key and Key((chart.key.tonic + semitones) % 12, chart.key.minor),
+        bars=tuple(moved_bar(bar, fifths) for bar in chart.bars),
+        key=moved_key(chart.key, semitones),
         melody=tuple(replace(note, pitch=folded(note.pitch, LOWEST_KEY, HIGHEST_KEY)) for note in melody),
     )

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from miles_bridge.music.chart import Chart
+from miles_bridge.music.bars import TakeBar
+from miles_bridge.music.chart import Changes, Chart
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Turn
@@ -23,9 +25,16 @@ class Prepare:
 
 @dataclass(frozen=True, slots=True)
 class Warm:
-    """Another partner is about to take over."""
+    """Another partner is about to take over, or another chart."""
 
     partner: str
+    chart: Chart
+
+
+class Call(NamedTuple):
+    start_beats: float | None
+    """None where the player has not had the bars before the answer."""
+    changes: Changes
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +43,16 @@ class Ask:
 
     ticket: int
     turn: Turn
-    call: Turn | None
+    bars: tuple[TakeBar, ...]
+    """The turn's, and a few after it."""
+    call: Call
     heard_beats: float
     tempo_bpm: float
     seed: int
     opening: tuple[Note, ...]
     free_from_beats: float
     final: bool
+    pickup_beats: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

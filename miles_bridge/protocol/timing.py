@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from miles_bridge.music.backing import Backing
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.take import Take
+from miles_bridge.protocol.band import BandReply
 from miles_bridge.protocol.partner import Reply
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.window import Act, Learn, PlayDemo
@@ -15,11 +15,10 @@ from miles_bridge.protocol.window import Act, Learn, PlayDemo
 
 @dataclass(frozen=True, slots=True)
 class Configuration:
-    """What to play. None keeps the chart or the backing as it is."""
+    """What to play. None keeps the chart as it is."""
 
     settings: Settings
     chart: Chart | None = None
-    backing: Backing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +35,7 @@ class Restore:
     """As in `Ports`."""
 
 
-Order = Configuration | Restore | Act | Learn | PlayDemo | Rerun | Reply
+Order = Configuration | Restore | Act | Learn | PlayDemo | Rerun | Reply | BandReply
 Mode = Literal["play", "demo", "replay"]
 
 

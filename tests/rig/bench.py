@@ -6,23 +6,21 @@ import random
 from dataclasses import replace
 from itertools import count
 
-from miles_bridge.app.partner_runner import PartnerRunner, job_for
-from miles_bridge.band.arrange import arrange
+from miles_bridge.app.dispatcher import Dispatcher
+from miles_bridge.app.partner_runner import PartnerRunner, Question
 from miles_bridge.engine.bridge import Bridge
 from miles_bridge.engine.playable import playable
-from miles_bridge.engine.requests import request_for
 from miles_bridge.engine.sync.link import LinkState
 from miles_bridge.engine.sync.midi_clock import ClockFollower
 from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.midi_events import is_press, is_release, key_events
 from miles_bridge.music.notes import Note
-from miles_bridge.protocol.events import Began, Ended, Notice, Status, TakeEvent
-from miles_bridge.protocol.partner import Ask, PartnerOrder, Reply
+from miles_bridge.protocol.events import Ended, Notice, Status
+from miles_bridge.protocol.partner import Reply
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.timing import Configuration
 from miles_bridge.protocol.window import Act, Configure
-from miles_bridge.takes.recording import Recording
 from tests.support import chart_of
 
 CLOCK, START, CONTINUE, STOP = (0xF8,), (0xFA,), (0xFB,), (0xFC,)
@@ -88,15 +86,15 @@ class Bench:
         self.link = ScriptedLink(self)
         self.link.peers = peers
         self.sent, self.takes, self.requests, self.reports = [], [], [], []
-        self.notices, self.status, self.recording = {}, None, None
+        self.notices, self.status = {}, None
         self.thinking_s = lambda ask: 0.0
+        self.band_s = 0.0
         self.echo_s, self.echoes = None, 1
         self._due, self._order, self._replies = [], count(), []
         self._runner = PartnerRunner(self._replies.append)
-        backing = arrange(self.chart, None, 0, 120) if band else None
-        self.bridge = Bridge(
-            Configuration(self.settings, self.chart, backing), self._send, self.link.opened, random.Random(0)
-        )
+        self._dispatcher = Dispatcher(lambda reply: self.at(self.now + self.band_s, reply), self._ask)
+        configuration = Configuration(self.settings, self.chart)
+        self.bridge = Bridge(configuration, self._send, self.link.opened, random.Random(0), band)
         self.run(0.001)
 
     def _send(self, outlet, message):
@@ -159,14 +157,10 @@ class Bench:
         self.bridge.outbox.clear()
         self.reports += reports
         for report in reports:
-            if isinstance(report, PartnerOrder):
-                self._ask(report)
-            elif isinstance(report, Began):
-                self.recording = Recording(report)
-            elif isinstance(report, TakeEvent):
-                self.recording.apply(report)
-                if isinstance(report, Ended):
-                    self.takes.append(self.recording.take())
+            self._report = report
+            self._dispatcher.take_in(report)
+            if isinstance(report, Ended):
+                self.takes.append(self.recording.take())
             elif isinstance(report, Notice):
                 self.notices[report.topic] = report.text
             elif isinstance(report, Status):
@@ -175,18 +169,21 @@ class Bench:
                 self.settings = self.settings.changed(report.changes)
                 self.at(self.now, Configuration(replace(self.settings)))
 
-    def _ask(self, order):
+    @property
+    def recording(self):
+        return self._dispatcher.recording
+
+    def _ask(self, job):
         if self.partner is None:
-            self._runner.do(job_for(order, self.recording))
-        if isinstance(order, Ask):
-            request = request_for(order, self.recording)
-            self.requests.append(request)
+            self._runner.do(job)
+        if isinstance(job, Question):
+            self.requests.append(job.request)
             if self.partner is None:
                 reply = self._replies[-1]
             else:
-                answer = self.partner(request)
-                reply = Reply(order.ticket, answer and playable(answer, request.changes.length_beats))
-            self.at(self.now + self.thinking_s(order), reply)
+                answer = self.partner(job.request)
+                reply = Reply(job.ticket, answer and playable(answer, job.request.changes.length_beats))
+            self.at(self.now + self.thinking_s(self._report), reply)
 
     def presses(self, outlet="out"):
         return [time_s for time_s, where, message in self.sent if where == outlet and is_press(message)]

@@ -49,13 +49,15 @@ class Transport:
         self._link_playing = False
         self._stepped_s = math.inf
         self._clock = ClockFollower()
-        self._located = False
+        self.located = False
         """Whether the offset comes from the DAW's song position."""
         self._form_beats = self._nudged_beats = 0.0
         self._paused_s: float | None = None
         self._dismissed_until_s = -math.inf
         """After the user's Stop, the DAW's locates and loop wraps start nothing until it too has really stopped."""
         self._sharing = False
+        self._retimed = False
+        """Whether the tempo is no longer the one that the chart and the settings ask for."""
         self._wrap_beats = math.nan
         self._quantum_beats = self._wanted_quantum()
         self._open_link_if_wanted(0.0)
@@ -70,7 +72,12 @@ class Transport:
 
     @property
     def led_by_daw(self) -> bool:
-        return self.led_by_peer or self._located
+        return self.led_by_peer or self.located
+
+    @property
+    def leads(self) -> bool:
+        """Whether the tempo is MILES's own."""
+        return not self.peers and self.source != "midi-clock"
 
     @property
     def clock_advice(self) -> str:
@@ -92,28 +99,39 @@ class Transport:
         early, it is worth it only at the place where the DAW last jumped back.
         """
         line = self._clock.timeline
-        if not self._located or now_s > line.time_at(line.beat + 1 / CLOCKS_PER_BEAT) + _OVERDUE_S:
+        if not self.located or now_s > line.time_at(line.beat + 1 / CLOCKS_PER_BEAT) + _OVERDUE_S:
             return False
         cheap = self.source == "midi-clock" and self._settings.output_latency_ms < _SMALL_LATENCY_MS
         likely = abs(song_beat - self._wrap_beats) < _SAME_PLACE_BEATS
         return (cheap or likely) and line.beat - self._clock_offset_beats() < song_beat - 0.01
 
     def configure(self, now_s: float, chart: Chart, settings: Settings) -> None:
-        """Take on a new chart or new settings. Only a tempo that the user has just set reaches Link peers."""
+        """Only a tempo that the user has just set reaches Link peers. A running take brings in a new chart's tempo."""
         old, new_chart = self._settings, chart != self._chart
         self._chart, self._settings = chart, settings
         self._open_link_if_wanted(now_s)
         chosen = settings.tempo_bpm is not None and settings.tempo_bpm != old.tempo_bpm
-        if chosen or (not self.peers and (new_chart or settings.tempo_bpm != old.tempo_bpm)):
-            if self._link is not None:
-                self._link.set_tempo(settings.tempo_for(chart))
-            elif self.source == "internal":
-                self._line = Timeline(settings.tempo_for(chart), self._line.beat_at(now_s), now_s)
-        if new_chart or settings.form_start_bar != old.form_start_bar:
-            self._nudged_beats = 0.0
         if new_chart and self.rolling:
-            self._halt()
-            self.start(now_s)
+            self._retimed = True
+        elif chosen or (not self.peers and (new_chart or settings.tempo_bpm != old.tempo_bpm)):
+            self._set_tempo(now_s, settings.tempo_for(chart))
+        if (new_chart and not self.rolling) or settings.form_start_bar != old.form_start_bar:
+            self._nudged_beats = 0.0
+
+    def lead(self, song_beat: float, tempo_bpm: float) -> bool:
+        """Change the tempo from that beat until the song stops, unless someone else sets it."""
+        if self.leads:
+            self._retimed = True
+            self._set_tempo(self.song.time_at(song_beat), tempo_bpm)
+        return self.leads
+
+    def _set_tempo(self, time_s: float, tempo_bpm: float) -> None:
+        if self._link is not None:
+            self._link.set_tempo(tempo_bpm)
+            if self.source != "midi-clock":
+                self._line = self._link.read().timeline
+        elif self.source == "internal":
+            self._line = Timeline(tempo_bpm, self._line.beat_at(time_s), time_s)
 
     def feed(self, time_s: float, message: tuple[int, ...]) -> None:
         """Take in a MIDI system message."""
@@ -215,7 +233,7 @@ class Transport:
 
     def _shift(self, beats: float) -> None:
         self._offset_beats += beats
-        self._nudged_beats += beats * self._located
+        self._nudged_beats += beats * self.located
         self.moves.append("jump")
 
     def _available(self) -> Source:
@@ -252,7 +270,7 @@ class Transport:
         return origin + math.ceil(beat - origin)
 
     def _roll(self, move: Move, located: bool, by_peer: bool = False) -> None:
-        self.rolling, self._paused_s, self._located = True, None, located
+        self.rolling, self._paused_s, self.located = True, None, located
         self._dismissed_until_s, self._sharing = -math.inf, True
         self.led_by_peer = by_peer or (move == "jump" and self.led_by_peer)
         self.moves.append(move)
@@ -264,8 +282,11 @@ class Transport:
 
     def _halt(self) -> None:
         if self.rolling:
-            self.rolling, self._paused_s, self._located, self.led_by_peer = False, None, False, False
+            self.rolling, self._paused_s, self.located, self.led_by_peer = False, None, False, False
             self.moves.append("stop")
+            if self._retimed and self.leads:
+                self._set_tempo(self._stepped_s, self._settings.tempo_for(self._chart))
+            self._retimed = False
 
     def _place_form(self) -> float:
         """Fix and return where the form starts in the DAW's project."""
@@ -290,12 +311,12 @@ class Transport:
                     self._report_quantum("Link's downbeats and the DAW's song position disagree")
         self._line, self._offset_beats = line, offset + self._place_form() + self._nudged_beats
         moved = None if was is None else self.song.beat_at(time_s) - was
-        if was is not None and moved is not None and moved < -1 and self._located:
+        if was is not None and moved is not None and moved < -1 and self.located:
             self._wrap_beats = was
             self._check_loop(-moved)
         if moved is None or self.paused or abs(moved) > _SAME_PLACE_BEATS:
             self._roll("start" if moved is None else "jump", located=True)
-        self._located = True
+        self.located = True
 
     def _check_loop(self, length_beats: float) -> None:
         whole, bar = round(length_beats), self._quantum_beats
@@ -334,7 +355,7 @@ class Transport:
                 self._notify(Notice("sync", "The Link peer has gone. MILES carries on at the same tempo."))
         if self.source != "midi-clock":
             self._line = state.timeline
-            if self.rolling and not self._located:
+            if self.rolling and not self.located:
                 self.source = "link" if self.peers or self._settings.sync == "link" else "internal"
         if started and not self._clock.running and not self.paused:
             self._start_with_peer(now_s, link)

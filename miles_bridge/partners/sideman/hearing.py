@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from miles_bridge.music.grid import STEPS_PER_BEAT, feel_over, placed, timing_of
+from miles_bridge.music.grid import STEPS_PER_BEAT, placed, timing_of
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
@@ -60,7 +60,7 @@ class Call:
 def heard(call: Phrase, figures: Sequence[Figure]) -> Call:
     length_beats = call.changes.length_beats
     early = [note for note in call.notes if note.onset_beats < length_beats - UNSETTLED_BEATS]
-    timing = timing_of(early, call.tempo_bpm, feel_over(call.changes, call.feel))
+    timing = timing_of(early, call.tempo_bpm, call.feel)
     line = placed(call.notes, call.tempo_bpm, timing)
     steps = tidied([place.step for place in line], figures)
     kept = [(place.note, step) for place, step in zip(line, steps, strict=True) if step is not None]

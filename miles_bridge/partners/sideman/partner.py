@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from miles_bridge.music.exchange import Answer, Request, Stage
-from miles_bridge.music.grid import STEPS_PER_BEAT, feel_over
+from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.partners.sideman.answer_targets import AnswerTargets, targets_for
 from miles_bridge.partners.sideman.chord_tables import HALF_BEAT, key_profile
@@ -46,7 +45,6 @@ class Sideman:
         self._memory.learn(call, answer)
 
     def answer(self, request: Request) -> Answer:
-        request = replace(request, feel=feel_over(request.changes, request.feel))
         figures = figures_at(request.tempo_bpm, request.feel)
         call = heard(request.call, figures)
         rng = _chance_for(request, call)

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from miles_bridge.music.exchange import Answer, Request
 from miles_bridge.music.notes import TICKS_PER_BEAT, Note, folded, to_ticks
 from miles_bridge.music.phrase import Phrase
+from miles_bridge.music.swing import offbeat_at
 from miles_bridge.partners.thesis.tokens.bars import limited
-from miles_bridge.partners.thesis.tokens.pipelines import Pipeline, offbeat_over
+from miles_bridge.partners.thesis.tokens.pipelines import Pipeline
 from miles_bridge.partners.thesis.tokens.vocabulary import BARLINE
 
 BAR_LIMIT = 10
@@ -16,7 +17,7 @@ BAR_LIMIT = 10
 
 
 def offbeat_of(request: Request) -> float:
-    return offbeat_over(request.changes, request.tempo_bpm, request.feel)
+    return offbeat_at(request.tempo_bpm, request.feel)
 
 
 def temperature_of(request: Request) -> float:

@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from miles_bridge.music.chart import Changes
-from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
 from miles_bridge.music.phrase import Phrase
-from miles_bridge.music.swing import EVEN, Feel, offbeat_at, swung, unswung
+from miles_bridge.music.swing import EVEN, offbeat_at, swung, unswung
 from miles_bridge.partners.thesis.tokens import chromatic, diatonic, fitted_timing, grouped_timing
 from miles_bridge.partners.thesis.tokens.vocabulary import (
     LETTERS,
@@ -23,11 +22,6 @@ from miles_bridge.partners.thesis.tokens.vocabulary import (
 )
 
 _TOGETHER_BEATS = 0.04
-
-
-def offbeat_over(changes: Changes, tempo_bpm: float, feel: Feel) -> float:
-    """Where the second eighth of a beat falls."""
-    return offbeat_at(tempo_bpm, feel_over(changes, feel))
 
 
 def inner_line(phrase: Phrase, shortest_beats: float = 0.0) -> list[Note]:
@@ -48,7 +42,7 @@ def inner_line(phrase: Phrase, shortest_beats: float = 0.0) -> list[Note]:
 
 def written_line(phrase: Phrase, shortest_beats: float = 0.0) -> tuple[Note, ...]:
     """`inner_line` with the swing taken out."""
-    return unswung(inner_line(phrase, shortest_beats), offbeat_over(phrase.changes, phrase.tempo_bpm, phrase.feel))
+    return unswung(inner_line(phrase, shortest_beats), offbeat_at(phrase.tempo_bpm, phrase.feel))
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,19 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miles_bridge.engine.turns import TurnPlan
+from miles_bridge.engine.plan import Plan
+from miles_bridge.music.chart import Key
+from miles_bridge.music.notes import Note
 from miles_bridge.protocol.settings import Settings
 from tests.support import chart_of
 
 
 def plan(chart=None, **settings):
-    return TurnPlan.of(chart or chart_of(), Settings(**settings))
+    return Plan.of(chart or chart_of(), Settings(**settings))
+
+
+def retraded(old, from_bar, trade_bars):
+    return old.changed(from_bar, chart_of(), Settings(trade_bars=trade_bars))
 
 
 def layout(turn_plan, beats):
@@ -32,16 +38,28 @@ def test_turns_follow_the_meter():
 
 
 def test_a_new_trade_length_falls_back_in_with_the_form():
-    assert layout(plan().retraded(4, 8), 96) == "P4 M4 P8 M8"
-    assert layout(plan().retraded(4, 2), 40) == "P4 M2 P2 M2"
+    assert layout(retraded(plan(), 4, 8), 96) == "P4 M4 P8 M8"
+    assert layout(retraded(plan(), 4, 2), 40) == "P4 M2 P2 M2"
 
 
-@given(st.integers(0, 13), st.lists(st.tuples(st.integers(0, 9), st.integers(0, 13)), max_size=4))
+@given(st.integers(0, 13), st.lists(st.tuples(st.integers(0, 9), st.integers(0, 13)), max_size=3))
 def test_sides_alternate_without_gaps_whatever_is_changed(trade_bars, changes):
     turn_plan = plan(trade_bars=trade_bars)
     for index, bars in changes:
-        turn_plan = turn_plan.retraded(turn_plan.turns(1000)[index].song_bar, bars)
+        turn_plan = retraded(turn_plan, turn_plan.turns(1000)[index + 1].song_bar, bars)
     turns = turn_plan.turns(1000)
     for turn, following in zip(turns, turns[1:], strict=False):  # noqa: RUF007
         assert (following.start_beats, following.side != turn.side) == (turn.end_beats, True)
         assert turn_plan.turn_from(turn.song_bar + turn.bar_count - 1).side == turn.side
+
+
+def test_each_chorus_may_have_its_own_trade_length_and_the_last_one_stays():
+    assert layout(plan(trade_bars=8, later_trades=(4, 3), choruses=4), 1000) == "P8 M4 P4 M4 P4" + " M3 P3" * 4
+
+
+def test_bars_carry_their_chorus_key_tempo_and_melody():
+    chart = chart_of("C | G7", key=Key(0), melody=(Note(5, 1, 67),))
+    bars = Plan.of(chart, Settings(key_step=5, tempo_step_bpm=10, trade_bars=1), 100).bars(0, 6)
+    assert [bar.bar.chords[0].chord.symbol for bar in bars] == ["C", "G7", "F", "C7", "Bb", "F7"]
+    assert [(bar.chorus, bar.key.tonic, bar.tempo_bpm) for bar in bars[::2]] == [(0, 0, 100), (1, 5, 110), (2, 10, 120)]
+    assert [bar.melody for bar in bars[1::2]] == [(Note(1, 1, pitch),) for pitch in (67, 72, 65)]
