@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from miles_bridge.app.loaded_tune import LoadedTune, opening, tunes_for
-from miles_bridge.app.screen import Screen
-from miles_bridge.app.settings_file import store_settings
-from miles_bridge.app.worker import Mailbox, Worker
-from miles_bridge.errors import MilesError, reason_for
-from miles_bridge.folders import reports_folder, settings_file
+from miles_bridge.app.loop import Loop
+from miles_bridge.app.settings_saver import SettingsSaver
+from miles_bridge.app.user_interface import UserInterface
+from miles_bridge.app.worker import Worker
+from miles_bridge.folders import reports_folder
 from miles_bridge.formats.files import write_whole
 from miles_bridge.music.chart import Chart
 from miles_bridge.partners.registry import check_partner, partners
@@ -34,63 +33,62 @@ from miles_bridge.protocol.window import (
 )
 from miles_bridge.takes.file import read_take
 
-_STORE_S = 1.0
 _RIG = {"in_port", "out_port", "band_port", "input_latency_ms", "output_latency_ms", "cc"}
 _SYNC = {"sync", "quantum_beats", "form_start_bar", "share_transport"}
 _FREE_IN_A_STUDY = _RIG | _SYNC | {"armed", "hint_seen", "on_top"}
 """The settings that fit MILES to the rig, and are no part of a study's conditions."""
 
-_Wish = Callable[[Settings], Mapping[str, object]]
+_Changes = Callable[[Settings], Mapping[str, object]]
+"""Works out changes from the settings that all earlier commands have left."""
 
 
 class Commands:
-    """Changes are worked out on one errand thread, in order, and take effect on the session's."""
+    """Changes to the tune and settings are worked out in order on a thread, and take effect on the main one.
+
+    Reports and lists have a thread each, so that no change waits for them.
+    """
 
     def __init__(
-        self, loaded_tune: LoadedTune, mode: Mode, mailbox: Mailbox, screen: Screen, order: Callable[[Order], None]
+        self, tune: LoadedTune, mode: Mode, loop: Loop, ui: UserInterface, order: Callable[[Order], None]
     ) -> None:
-        self._loaded_tune = self._draft = loaded_tune
-        self._mode, self._screen, self._order = mode, screen, order
-        self.worker = Worker(mailbox, self._refused)
-        self._unstored: dict[str, object] = {}
-        self._owed: dict[str, object] = {}
-        """Changes that the file could not take. Only the disk's thread uses them."""
-        self._stored_s = 0.0
+        self._tune = self._draft = tune
+        self._mode, self._ui, self._order = mode, ui, order
+        self.changes = Worker(loop, self._refused)
+        self.lists, self.reports = Worker(loop, ui.show_error), Worker(loop, ui.show_error)
+        self.saver = SettingsSaver(loop, ui)
         self._held = False
 
     @property
     def settings(self) -> Settings:
-        return self._loaded_tune.settings
+        return self._tune.settings
 
     @property
     def chart(self) -> Chart:
-        return self._loaded_tune.chart
+        return self._tune.chart
 
     def configuration(self, since: LoadedTune | None = None) -> Configuration:
-        """Only `miles play` ever joins Link."""
-        configuration = self._loaded_tune.configuration(since)
+        """What the timing process needs, less a chart that it has. Only `miles play` ever joins Link."""
         sync = self.settings.sync if self._mode == "play" else "internal"
-        return replace(
-            configuration, settings=replace(self.settings, sync=sync, armed=self.settings.armed and not self._held)
-        )
+        settings = replace(self.settings, sync=sync, armed=self.settings.armed and not self._held)
+        return Configuration(settings, None if since and since.chart is self.chart else self.chart)
 
-    def introduce(self) -> None:
-        self._screen.show(self.settings, Loaded(self.chart), _guesses(self.chart))
-        if not self._screen.headless:
-            self.worker.run(lambda: Partners(partners()), self._screen.show)
-            self.worker.run(partial(tunes_for, self.settings), self._screen.show)
+    def show_state(self) -> None:
+        self._ui.show(self.settings, Loaded(self.chart), _guesses(self.chart))
+        if not self._ui.headless:
+            self.lists.run(lambda: Partners(partners()), self._ui.show)
+            self.lists.run(partial(tunes_for, self.settings), self._ui.show)
 
     def hold(self, held: bool) -> None:
-        """Keep takes from starting, while a study's form is open."""
+        """Keep takes from starting, while a study's form is open. It applies after the changes under way."""
         self._held = held
-        self.worker.run(lambda: None, lambda _: self._order(self.configuration(self._loaded_tune)))
+        self.changes.run(lambda: None, lambda _: self._order(self.configuration(self._tune)))
 
-    def impose(self, changes: Mapping[str, object]) -> None:
-        """Change settings for this run only."""
-        self.worker.run(partial(self._work_out, lambda _: changes), lambda result: self._adopt(result[0], {}))
+    def change_for_now(self, changes: Mapping[str, object]) -> None:
+        """Change settings without storing them."""
+        self.changes.run(partial(self._work_out, lambda _: changes), lambda result: self._adopt(result[0], {}))
 
     def obey(self, command: Command) -> None:
-        blind = self._screen.blind
+        blind = self._ui.blind
         match command:
             case Act("next-partner") if not blind:
                 self._change(_next_partner)
@@ -108,58 +106,42 @@ class Commands:
             case PlayDemo():
                 self._order(command)
             case PlayTake(path, turn):
-                self.worker.run(lambda: Rerun(read_take(Path(path)), turn), self._order)
+                self.changes.run(lambda: Rerun(read_take(Path(path)), turn), self._order)
             case OpenReport(path):
-                self.worker.run(partial(_open_report, Path(path)), self._screen.show)
+                self.reports.run(partial(_open_report, Path(path)), self._ui.show)
 
-    def tick(self, disk: Worker) -> None:
-        if self._unstored and time.monotonic() - self._stored_s > _STORE_S:
-            self._store(disk)
+    def close(self) -> None:
+        """Store every change, even the last moment's."""
+        self.changes.finish()
+        self.saver.flush()
+        self.lists.cancel()
+        self.reports.cancel()
 
-    def close(self, disk: Worker) -> None:
-        self.worker.abandon()
-        self._store(disk)
+    def _change(self, changes_to: _Changes) -> None:
+        self.changes.run(partial(self._work_out, changes_to), lambda result: self._adopt(*result))
 
-    def _store(self, disk: Worker) -> None:
-        changes, self._unstored, self._stored_s = self._unstored, {}, time.monotonic()
-        disk.run(partial(self._write, changes), lambda notices: self._screen.show(*notices))
-
-    def _write(self, changes: Mapping[str, object]) -> list[Notice]:
-        self._owed |= changes
-        if not self._owed:
-            return []
-        try:
-            store_settings(settings_file(), self._owed)
-        except (MilesError, OSError) as error:
-            return [Notice("unstored", f"Your changes apply, but are not stored yet: {reason_for(error)}.")]
-        self._owed = {}
-        return [Notice("unstored")]
-
-    def _change(self, wish: _Wish) -> None:
-        self.worker.run(partial(self._work_out, wish), lambda result: self._adopt(*result))
-
-    def _work_out(self, wish: _Wish) -> tuple[LoadedTune, Mapping[str, object]]:
-        changes = wish(self._draft.settings)
+    def _work_out(self, changes_to: _Changes) -> tuple[LoadedTune, Mapping[str, object]]:
+        changes = changes_to(self._draft.settings)
         draft = self._draft.changed(changes)
         if "partner" in changes:
             check_partner(draft.settings.partner)
         self._draft = draft
         return draft, changes
 
-    def _adopt(self, loaded_tune: LoadedTune, to_store: Mapping[str, object]) -> None:
-        old, self._loaded_tune = self._loaded_tune, loaded_tune
+    def _adopt(self, tune: LoadedTune, to_store: Mapping[str, object]) -> None:
+        old, self._tune = self._tune, tune
         self._order(self.configuration(old))
-        self._screen.show(self.settings, Notice("refused"))
+        self._ui.show(self.settings, Notice("refused"))
         if self.chart is not old.chart:
-            self._screen.show(Loaded(self.chart), _guesses(self.chart))
+            self._ui.show(Loaded(self.chart), _guesses(self.chart))
         if "recent_files" in to_store:
-            self.worker.run(partial(tunes_for, self.settings), self._screen.show)
-        tune = ("tune", "song", "key", "tempo_bpm") if {"key", "tempo_bpm"} & set(to_store) else ()
-        self._unstored |= {name: getattr(self.settings, name) for name in (*to_store, *tune)}
+            self.lists.run(partial(tunes_for, self.settings), self._ui.show)
+        also = ("tune", "song", "key", "tempo_bpm") if {"key", "tempo_bpm"} & set(to_store) else ()
+        self.saver.add({name: getattr(self.settings, name) for name in (*to_store, *also)})
 
     def _refused(self, error: Exception) -> None:
-        self._screen.failed(error)
-        self._screen.show(self.settings)
+        self._ui.show_error(error)
+        self._ui.show(self.settings)
 
 
 def _guesses(chart: Chart) -> Notice:

@@ -1,4 +1,4 @@
-"""The session's tune and settings, and the band's parts that follow from them."""
+"""The session's tune and settings, and the tunes that it offers."""
 
 from __future__ import annotations
 
@@ -8,13 +8,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from miles_bridge.band.arrange import arrange
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.charts import bundled_tunes, load_chart, song_titles
-from miles_bridge.music.backing import Backing
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.settings import Settings
-from miles_bridge.protocol.timing import Configuration
 from miles_bridge.protocol.window import TuneEntry, Tunes
 
 RECENT_FILES = 10
@@ -22,11 +19,10 @@ RECENT_FILES = 10
 
 @dataclass(frozen=True)
 class LoadedTune:
-    """Settings, with the chart and the backing that they call for."""
+    """Settings, with the chart that they call for."""
 
     settings: Settings
     chart: Chart
-    backing: Backing
     bars: str | None = None
     transpose: int = 0
     """`bars` and `transpose` come from the command line, and last until another tune is opened."""
@@ -34,8 +30,7 @@ class LoadedTune:
     @classmethod
     def of(cls, settings: Settings, bars: str | None = None, transpose: int = 0) -> LoadedTune:
         chart = load_chart(settings.tune, song=settings.song, bars=bars, transpose=transpose, key=settings.key)
-        chart = replace(chart, melody=())
-        return cls(settings, chart, _arranged(chart, settings), bars, transpose)
+        return cls(settings, chart, bars, transpose)
 
     def changed(self, changes: Mapping[str, object]) -> LoadedTune:
         """This may read a file, or raise MilesError."""
@@ -44,20 +39,7 @@ class LoadedTune:
             return LoadedTune.of(new)
         if new.key != old.key:
             return LoadedTune.of(new, self.bars)
-        if (new.band_style, new.tempo_bpm) != (old.band_style, old.tempo_bpm):
-            # Most tempo changes leave the parts as they are, and then the timing process need not unpack them again.
-            backing = _arranged(self.chart, new)
-            return replace(self, settings=new, backing=self.backing if backing == self.backing else backing)
         return replace(self, settings=new)
-
-    def configuration(self, since: LoadedTune | None = None) -> Configuration:
-        """What the timing process needs, leaving out what it has."""
-        chart = None if since and since.chart is self.chart else self.chart
-        return Configuration(self.settings, chart, None if since and since.backing is self.backing else self.backing)
-
-
-def _arranged(chart: Chart, settings: Settings) -> Backing:
-    return arrange(chart, settings.band_style, settings.seed or 0, settings.tempo_for(chart))
 
 
 def opening(settings: Settings, source: str, song: str | None) -> dict[str, object]:

@@ -2,62 +2,39 @@
 
 from __future__ import annotations
 
-import contextlib
-import socket
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from queue import SimpleQueue
 from typing import TypeVar
+
+from miles_bridge.app.loop import Loop
 
 _Result = TypeVar("_Result")
 
 
-class Mailbox:
-    """Calls for the session's thread to make. Any thread or signal handler may `post`; that wakes its `select`."""
-
-    def __init__(self) -> None:
-        self._calls: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._bell, self._ringer = socket.socketpair()
-        self._bell.setblocking(False)
-        self._ringer.setblocking(False)
-
-    def fileno(self) -> int:
-        return self._bell.fileno()
-
-    def post(self, call: Callable[[], object]) -> None:
-        self._calls.put(call)
-        with contextlib.suppress(BlockingIOError):
-            self._ringer.send(b"!")
-
-    def deliver(self) -> None:
-        with contextlib.suppress(BlockingIOError):
-            self._bell.recv(4096)
-        while not self._calls.empty():
-            self._calls.get()()
-
-
 class Worker:
-    """One worker thread, which does its jobs in order."""
+    """One thread, which does its jobs in order. Jobs that must not wait for each other need a worker each."""
 
-    def __init__(self, mailbox: Mailbox, failed: Callable[[Exception], None]) -> None:
-        self._mailbox, self._failed = mailbox, failed
-        self._worker = ThreadPoolExecutor(1)
+    def __init__(self, loop: Loop, failed: Callable[[Exception], None]) -> None:
+        self._loop, self._failed = loop, failed
+        self._thread = ThreadPoolExecutor(1)
 
     def run(self, job: Callable[[], _Result], then: Callable[[_Result], object] | None = None) -> None:
-        """`then` gets the result, or `failed` the error, on the session's thread."""
+        """`then` gets the result, or `failed` the error, on the main thread."""
 
         def report(future: Future[_Result]) -> None:
             error = None if future.cancelled() else future.exception()
             if isinstance(error, Exception):
-                self._mailbox.post(lambda: self._failed(error))
+                self._loop.call_soon(lambda: self._failed(error))
             elif then is not None and not future.cancelled():
-                self._mailbox.post(lambda: then(future.result()))
+                self._loop.call_soon(lambda: then(future.result()))
 
-        self._worker.submit(job).add_done_callback(report)
+        self._thread.submit(job).add_done_callback(report)
 
     def finish(self) -> None:
-        """Wait for the jobs so far."""
-        self._worker.submit(lambda: None).result()
+        """Wait for the jobs so far, and pass on their results."""
+        self._thread.submit(lambda: None).result()
+        self._loop.run_calls()
 
-    def abandon(self) -> None:
-        self._worker.shutdown(wait=False, cancel_futures=True)
+    def cancel(self) -> None:
+        """Drop the jobs that have not started, and take no more."""
+        self._thread.shutdown(wait=False, cancel_futures=True)

@@ -26,9 +26,9 @@ _PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.012
 """Input keeps its true time however late it is polled. A slow poll delays only what sounds on a start's first beat."""
 _EAGER_POLL_S = 0.0001
 _SCAN_S = 0.5
-_CLEAR_ROAD_S = 0.03
+_SCAN_GAP_S = 0.03
 """Ports are looked for when no note is due for this long, unless such a gap fails to come."""
-_LAST_WORDS_S = 0.06
+_NOTE_OFFS_S = 0.06
 """Time for the final note-offs to get through, even at large buffer sizes."""
 
 
@@ -95,14 +95,14 @@ class TimingLoop:
             bridge.stop()
             self._flush()
             if self._ports is not None:
-                sleep(_LAST_WORDS_S)
+                sleep(_NOTE_OFFS_S)
 
     def _send_or_rest(self) -> float:
         """Send the next notes at their time if that is near, or else return how long to rest until the next poll."""
         bridge, now_s = self._bridge, perf_counter()
         poll_s, due_s = _PLAYING_POLL_S if bridge.active else _WAITING_POLL_S, bridge.next_send_s()
         if due_s - now_s > poll_s + 2 * SPIN_S:
-            clear = min(due_s, bridge.awaited_clock_s()) - now_s > _CLEAR_ROAD_S
+            clear = min(due_s, bridge.awaited_clock_s()) - now_s > _SCAN_GAP_S
             if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
                 self._scan()
             return min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S))

@@ -5,14 +5,12 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from miles_bridge.app.processes.channel import Channel
 from miles_bridge.app.processes.child import Child
-from miles_bridge.protocol.events import Notice, Planned, Played, Sounded, Turns
+from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.window import Command, Update
-from miles_bridge.takes.recording import Recording
 
 WINDOW_FIX = (
     "Check the display. On Debian or Ubuntu, install "
@@ -26,7 +24,7 @@ class _Shown:
     """The window is up, and listening."""
 
 
-class _Wire:
+class _Connection:
     def __init__(self, channel: Channel) -> None:
         self._channel, self._greeted = channel, False
         self.fileno = channel.fileno
@@ -51,7 +49,7 @@ def main(channel: Channel) -> None:
     except ImportError as error:
         print(f"miles: Qt did not load: {error}", file=sys.stderr)
         raise SystemExit(1) from None
-    run_window(_Wire(channel))
+    run_window(_Connection(channel))
     channel.drain()
 
 
@@ -106,14 +104,3 @@ class WindowProcess:
     def end(self) -> None:
         if self._child is not None:
             self._child.end(0.2 if self.shown else 0.0)
-
-
-def retold(recording: Recording) -> Iterator[Update]:
-    """A take so far as feed events, for a window that missed them."""
-    yield recording.began
-    yield from recording.tempos
-    if recording.turns:
-        yield Turns(tuple(recording.turns))
-    yield from (Played(*event) for event in recording.player_events[-4000:])
-    yield from (Sounded("miles", note) for note in recording.sounded["miles"][-2000:])
-    yield Planned(recording.planned)

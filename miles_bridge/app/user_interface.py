@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
 from miles_bridge.app.processes.channel import Channel
-from miles_bridge.app.processes.window import WindowProcess, missing_display, retold
+from miles_bridge.app.processes.window import WindowProcess, missing_display
 from miles_bridge.app.terminal import Terminal, status_lines
 from miles_bridge.errors import MilesError, reason_for
-from miles_bridge.protocol.events import Began, Notice, Position, Status, TakeEvent, Touched
+from miles_bridge.music.backing import CHANNELS
+from miles_bridge.protocol.events import (
+    Bars,
+    Began,
+    Notice,
+    Planned,
+    Played,
+    Position,
+    Preview,
+    Sounded,
+    Status,
+    TakeEvent,
+    Touched,
+    Turns,
+)
 from miles_bridge.protocol.window import Blind, Command, Form, Loaded, Update
 from miles_bridge.takes.recording import Recording
 
 _Kind = TypeVar("_Kind")
-_PASSING_TOPICS = ("sync", "late", "partner", "take", "armed", "timing", "refused")
+_PASSING_TOPICS = ("sync", "late", "partner", "take", "saved", "armed", "timing", "refused")
 """Notices that a new take makes stale."""
 _REVEALING_TOPICS = ("partner", "partner-start", "reference")
+"""Notices that may name the partner."""
 
 
-class Screen:
+class UserInterface:
     """Remembers the latest of each update, so that a reopened window can be brought up to date."""
 
     def __init__(self, window: bool) -> None:
@@ -68,6 +82,8 @@ class Screen:
             if isinstance(update, Notice):
                 shown += self._news(update)
                 continue
+            if isinstance(update, Sounded) and update.voice in CHANNELS:
+                continue  # Nothing draws the band.
             if isinstance(update, Loaded):
                 shown += self._news(Notice("quantum"))
             if isinstance(update, Began):
@@ -81,7 +97,13 @@ class Screen:
     def say(self, text: str) -> None:
         self._terminal.say(text)
 
-    def failed(self, error: Exception) -> None:
+    def show_missed_deadline(self, turns: Turns, recording: Recording) -> None:
+        if late := next((turn for turn in turns.turns if turn.misses), None):
+            bar = next((bar for bar in reversed(recording.bars) if bar.start_beats <= late.start_beats), None)
+            answer = f"The answer at {bar.place}" if bar else "An answer"
+            self.show(Notice("late", f"{answer} missed a deadline, so a draft or fallback played.", "info"))
+
+    def show_error(self, error: Exception) -> None:
         text = reason_for(error) if isinstance(error, MilesError | OSError) else repr(error)
         self.show(Notice("refused"), Notice("refused", text, "error"))
 
@@ -101,10 +123,15 @@ class Screen:
             return self._window.commands()
         except EOFError:
             if notice := self._window.lost():
-                self._window.show(*(u for u in self._latest.values() if isinstance(u, Blind)))
-                self._window.show(*(retold(recording) if recording else ()), *self._latest.values())
+                self._window.show(*self.state(recording))
                 self.show(Notice("window"), notice)
             return []
+
+    def state(self, recording: Recording | None) -> list[Update]:
+        """All that a new window has missed. It is blinded before it hears of anything else."""
+        first = [self._latest[kind] for kind in (Blind, Preview) if kind in self._latest]
+        rest = [update for update in self._latest.values() if not isinstance(update, Blind | Preview)]
+        return [*first, *(_events_of(recording) if recording else ()), *rest]
 
     def offer_enter(self, pressed: Callable[[], None]) -> None:
         if self._terminal.on_enter(pressed):
@@ -123,7 +150,7 @@ class Screen:
         """The notice, unless it is already showing. In a blind study it names no partner, nor the study's folder."""
         if self.blind and notice.topic in _REVEALING_TOPICS and notice.text:
             notice = replace(notice, text="" if notice.level == "info" else "The partner had trouble with a turn.")
-        if self.blind and notice.topic == "take" and os.sep in notice.text:
+        if self.blind and notice.topic == "saved":
             notice = replace(notice, text="")
         showing = self._latest.pop(notice.topic, None)
         if notice.text:
@@ -133,3 +160,18 @@ class Screen:
         if notice.text:
             self._terminal.say(notice.text, warning=notice.level != "info")
         return [notice]
+
+
+def _events_of(recording: Recording) -> Iterator[Update]:
+    """A take so far, with only its later notes."""
+    yield recording.began
+    yield from recording.tempos
+    if recording.bars:
+        yield Bars(tuple(recording.bars))
+    if recording.turns:
+        yield Turns(tuple(recording.turns))
+    yield from (Played(*event) for event in recording.player_events[-4000:])
+    for performer, notes in recording.sounded.items():
+        if performer not in CHANNELS:
+            yield from (Sounded(performer, note) for note in notes[-2000:])
+    yield Planned(recording.planned)
