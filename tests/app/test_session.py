@@ -63,7 +63,7 @@ def test_a_live_take_reaches_the_partner_the_band_the_window_and_the_disk(tmp_pa
 
     (take,) = map(read_take, tmp_path.glob("*.mid"))
     assert [turn.side for turn in take.turns] == ["player", "miles"] and take.player_notes and take.miles_notes
-    assert take.band["bass"] and take.band["drums"] and len(take.bars) == 4
+    assert take.band_notes["bass"] and take.band_notes["drums"] and len(take.bars) == 4
     assert [path.suffix for path in tmp_path.iterdir()] == [".mid"]
     request = next(job.request for job in jobs if isinstance(job, Question))
     assert [note.pitch for note in melody_of(request.bars)] == [72]
