@@ -17,7 +17,7 @@ from miles_bridge.formats.files import write_whole
 from miles_bridge.music.chart import Chart
 from miles_bridge.partners.registry import check_partner, partners
 from miles_bridge.protocol.events import Notice
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import DECLARED, Settings
 from miles_bridge.protocol.timing import Configuration, Mode, Order, Rerun
 from miles_bridge.protocol.window import (
     Act,
@@ -33,9 +33,7 @@ from miles_bridge.protocol.window import (
 )
 from miles_bridge.takes.file import read_take
 
-_RIG = {"in_port", "out_port", "band_port", "input_latency_ms", "output_latency_ms", "cc"}
-_SYNC = {"sync", "quantum_beats", "form_start_bar", "share_transport"}
-_FREE_IN_A_STUDY = _RIG | _SYNC | {"armed", "hint_seen", "on_top"}
+_FREE_IN_A_STUDY = {name for name, setting in DECLARED.items() if setting.page.free_in_a_study}
 """The settings that fit MILES to the rig, and are no part of a study's conditions."""
 
 _Changes = Callable[[Settings], Mapping[str, object]]

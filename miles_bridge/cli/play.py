@@ -45,7 +45,7 @@ def run_guided(args: argparse.Namespace, guide: Guide) -> int:
 def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None, rerun: Rerun | None = None) -> None:
     """What the command line names must work. What was stored gives way to the defaults if it no longer does."""
     from miles_bridge.app.loaded_tune import LoadedTune
-    from miles_bridge.app.session import Plan, Session
+    from miles_bridge.app.session import Session, SessionOptions
     from miles_bridge.app.settings_file import read_settings
     from miles_bridge.folders import settings_file, takes_folder
     from miles_bridge.protocol.events import Notice
@@ -87,4 +87,4 @@ def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None
     required += ["midi"] * bool(required or changes.get("midi_api")) + ["partner"] * bool(
         {"partner", "solo", "artist"} & set(changes)
     )
-    Session(Plan(load, takes, mode, not given.get("no_window"), tuple(required), rerun, guide, notices)).run()
+    Session(SessionOptions(load, takes, mode, not given.get("no_window"), tuple(required), rerun, guide, notices)).run()
