@@ -14,7 +14,7 @@ from miles_bridge.app.session import Session, SessionOptions
 from miles_bridge.errors import MilesError
 from miles_bridge.music.bars import melody_of
 from miles_bridge.music.notes import Note
-from miles_bridge.protocol.events import Bars, Began, Ended, Preview, Sounded
+from miles_bridge.protocol.events import Bars, Began, Ended, Played, Preview, Sounded
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.takes.file import read_take
 
@@ -67,8 +67,8 @@ def test_a_live_take_reaches_the_partner_the_band_the_window_and_the_disk(tmp_pa
     assert [path.suffix for path in tmp_path.iterdir()] == [".mid"]
     request = next(job.request for job in jobs if isinstance(job, Question))
     assert [note.pitch for note in melody_of(request.bars)] == [72]
-    assert {Preview, Began, Bars, Ended} <= set(map(type, window.updates))
-    assert {update.voice for update in window.updates if isinstance(update, Sounded)} == {"player", "miles"}
+    assert {Preview, Began, Bars, Played, Ended} <= set(map(type, window.updates))
+    assert {update.voice for update in window.updates if isinstance(update, Sounded)} == {"miles"}
 
 
 def test_a_tune_that_does_not_open_leaves_no_process_behind(tmp_path):
