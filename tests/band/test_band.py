@@ -1,10 +1,16 @@
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import groupby, pairwise
+from pathlib import Path
 
+import mido
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import miles_bridge
 from miles_bridge.band import drums
 from miles_bridge.band.band import Band
 from miles_bridge.band.ending import closing_chord
@@ -14,7 +20,8 @@ from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chart import Bar, Change, Chart, Key
 from miles_bridge.music.chords.grammar import parse_chord
 from miles_bridge.music.notes import shifted
-from tests.support import BLUES, chart_of
+from miles_bridge.takes.file import read_take
+from tests.support import BLUES, chart_of, plug_in
 
 CYCLE = "Cm7 | F7 | Bbmaj7 | Ebmaj7 | Am7b5 | D7b9 | Gm6 | Gm6 G7"
 SYMBOLS = [
@@ -252,3 +259,31 @@ def test_the_last_bar_leads_to_the_closing_chord_and_pushes_nothing(seed):
 )
 def test_words_and_meter_choose_the_style(words, meter, style):
     assert style_for(words, meter) == style
+
+
+def test_a_new_style_is_one_file(tmp_path):
+    package = shutil.copytree(Path(miles_bridge.__file__).parent, tmp_path / "miles_bridge")
+    (package / "band" / "styles" / "cow_punk.py").write_text(
+        "from miles_bridge.band import bass, comping\n"
+        "from miles_bridge.band.style import Style\n"
+        "STYLE = Style('cowpunk', bass.in_two, comping.jabs, lambda *_: [(0.0, 56, 90)], feel='straight')\n"
+    )
+    (tmp_path / "named.txt").write_text("Style: Cowpunk\n| C7 | F7 | C7 | G7 |\n")
+    (tmp_path / "plain.txt").write_text("| C7 | F7 | C7 | G7 |\n")
+    keys = [mido.Message("note_on", note=60), mido.Message("note_off", note=60, time=480)]
+    mido.MidiFile(tracks=[mido.MidiTrack(keys)]).save(tmp_path / "call.mid")
+    for sheet, *options in (["named.txt"], ["plain.txt", "--band-style", "cow-punk"]):
+        words = [
+            "answer",
+            sheet,
+            "call.mid",
+            "-o",
+            f"{sheet}.mid",
+            "--band",
+            "--partner",
+            plug_in("Quarters"),
+            *options,
+        ]
+        subprocess.run([sys.executable, "-m", "miles_bridge", *words], cwd=tmp_path, check=True)
+        cowbells = read_take(tmp_path / f"{sheet}.mid").band_notes["drums"][:4]
+        assert [(note.onset_beats, note.pitch) for note in cowbells] == [(0, 56), (4, 56), (8, 56), (12, 56)]

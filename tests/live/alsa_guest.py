@@ -38,7 +38,7 @@ UNFINISHED_SYSEX = [0xF0, *range(63)]
 keyboard.send(UNFINISHED_SYSEX)
 keyboard.play(run_of([60, 62, 64]), perf_counter(), 60)
 synth.hears(4)
-until(lambda: next(bridge.folder.glob(".*.journal*")).read_bytes().count(b"Sounded") >= 4)
+bridge.has_journalled(4)
 pitches = [pitch for _, pitch in synth.presses()]
 bridge.child("timing").kill()
 until(lambda: (0x80, 127, 0) in [message for _, message in synth.log], "the releases")

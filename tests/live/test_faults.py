@@ -52,7 +52,7 @@ def test_a_signal_to_the_whole_group_in_a_clock_stream(studio, name):
 def test_the_main_process_killed(studio, kill):
     bridge, synth = in_mid_note(studio)
     children = bridge.children()
-    until(lambda: b"Sounded" in next(bridge.folder.glob(".*.journal*")).read_bytes())
+    bridge.has_journalled()
     kill(bridge.process.pid, signal.SIGKILL)
     bridge.end()
     until(lambda: not any(child.is_running() for child in children), "no orphan", 10)
@@ -95,7 +95,7 @@ def test_the_timing_process_killed(studio, named):
     keyboard, synth, band = Keyboard(), synth or Synth(), band or Synth("MILES Band")
     call(keyboard)
     synth.hears()
-    until(lambda: b"Sounded" in next(bridge.folder.glob(".*.journal*")).read_bytes())
+    bridge.has_journalled()
     until(lambda: {1, 2} <= {channel for channel, _ in band.sounding()}, "bass and comping")
     bridge.child("timing").kill()
     bridge.says("timing process stopped").says("Saved")

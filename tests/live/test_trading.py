@@ -67,8 +67,12 @@ def test_on_its_own_clock_it_counts_in_at_once_and_exits_after_the_last_chorus(s
     bridge.says("YOU from bar 1")
     keyboard.play(CALL, perf_counter(), 480)
     assert bridge.end() == 0
-    assert len(bridge.takes()[0].turns) == 3
+    (take,) = bridge.takes()
+    assert len(take.turns) == 3
     assert {message[0] for _, message in band.log} >= {0x91, 0x92, 0x99}
+    bass = [message[1] for _, message in band.log if message[0] == 0x91 and message[2]]
+    assert [note.pitch for note in take.band_notes["bass"]] == bass
+    assert take.band_notes["drums"] and take.band_notes["comping"]
     assert synth.presses()
     assert (synth.sounding(), band.sounding()) == (set(), set())
 

@@ -9,6 +9,7 @@ import time
 import psutil
 
 from miles_bridge.takes.file import read_take
+from miles_bridge.takes.journal import PATTERN
 from tests.support import MILES
 
 
@@ -60,6 +61,15 @@ class Miles:
         until(lambda: not self._reader.is_alive(), "the child processes to exit")
         assert "Traceback" not in self.output
         return status
+
+    def has_journalled(self, count=1):
+        """Wait until that many of MILES's own notes, not the band's, are safe on disk."""
+
+        def own_notes():
+            lines = b"".join(path.read_bytes() for path in self.folder.glob(PATTERN)).splitlines()
+            return sum(line.startswith(b'["Sounded"') and b'"miles"' in line for line in lines)
+
+        until(lambda: own_notes() >= count, "MILES's notes in the journal")
 
     def takes(self):
         return [read_take(path) for path in sorted(self.folder.glob("*.mid"))]
