@@ -1,5 +1,7 @@
 import re
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +40,24 @@ def path(tmp_path):
 def test_version_one_opens_however_an_editor_saved_it(path, encoding, newline):
     path.write_text(VERSION_1, encoding=encoding, newline=newline)
     assert read_settings(path) == (STORED, "")
+
+
+def test_every_setting_that_release_0_1_1_wrote_opens_with_its_value():
+    written = Path(__file__).with_name("settings_0.1.1.toml")
+    stored = tomllib.loads(written.read_text(encoding="utf-8"))
+    del stored["format_version"]
+    settings, complaint = read_settings(written)
+    assert (complaint, len(stored)) == ("", 36)
+    for name, value in stored.items():
+        assert getattr(settings, name) == (tuple(value) if isinstance(value, list) else value)
+        assert getattr(settings, name) != getattr(Settings(), name)
+
+
+def test_settings_that_do_not_go_together_cost_no_others(path):
+    path.write_text("lowest_pitch = 90\ndensity = 1\nlater_trades = [4, 0]\n", encoding="utf-8")
+    settings, complaint = read_settings(path)
+    assert settings == Settings(density=1.0, later_trades=(4, 0))
+    assert "at least an octave" in complaint
 
 
 def test_storing_changes_only_its_own_lines(path):

@@ -241,7 +241,7 @@ def test_a_take_has_no_later_form_start(answer, tmp_path, capsys):
 
 def test_markers_give_the_bar_numbers_that_the_bars_option_takes(answer):
     take = answer("--bars", "5-12", "--partner", "note-random")
-    assert [turn_label(take.chart, turn) for turn in take.turns[1:3]] == [
+    assert [turn_label(take, turn) for turn in take.turns[1:3]] == [
         "MILES: chorus 1, bar 9",
         "Player: chorus 2, bar 5",
     ]

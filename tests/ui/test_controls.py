@@ -101,6 +101,24 @@ def test_a_menu_works_from_the_keyboard_alone(session):
     assert session.settings.trade_bars == 8
 
 
+def test_the_trade_menu_shows_a_list_of_lengths_and_replaces_it(opened):
+    session = opened(trade_bars=8, later_trades=(4, 2))
+    menu = session.window.top.choices["trade_bars"]
+    assert menu.caption == "8, 4, 2"
+    session.press("B")
+    session.choose("8 bars")
+    assert (session.settings.later_trades, menu.caption) == ((), "8 bars")
+
+
+def test_text_that_cannot_be_read_is_explained_and_undone(session):
+    session.open_tab("Take")
+    session.find("later_trades").setFocus()
+    session.type("fours")
+    session.press("Return")
+    assert "number of bars" in session.window.notices.text.text()
+    assert session.find("later_trades").text() == ""
+
+
 def test_the_key_button_names_the_written_key(session):
     session.tell(Loaded(replace(BLUES, key=Key(1, minor=True))))
     assert session.find("key").caption == "C♯m"
@@ -117,6 +135,9 @@ def test_every_setting_that_a_musician_needs_has_a_control(session):
         ("Take", "tempo_bpm", "187.5", 187.5),
         ("Take", "count_in_bars", "0", 0),
         ("Take", "choruses", "5", 5),
+        ("Take", "later_trades", "2, chorus", (2, 0)),
+        ("Take", "key_step", "-5", -5),
+        ("Take", "tempo_step_bpm", "7.5", 7.5),
         ("Sync", "quantum_beats", "3.5", 3.5),
         ("Sync", "form_start_bar", "1200", 1200),
         ("Sync", "input_latency_ms", "-12", -12),
