@@ -30,7 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from miles_bridge.app.offline import trade
     from miles_bridge.app.recorded_calls import RecordedCalls
-    from miles_bridge.band.arrange import arrange
     from miles_bridge.formats.files import write_whole
     from miles_bridge.takes.file import take_bytes
 
@@ -57,9 +56,8 @@ def run(args: argparse.Namespace) -> None:
         say(doubt)
     for index, path in enumerate(paths):
         seed = (settings.seed or 0) + index
-        backing = arrange(chart, settings.band_style, seed, calls.tempos[0].bpm) if args.band else None
         seeded = replace(settings, seed=seed)
-        take = trade(chart, seeded, calls.events, calls.tempos, backing, lambda notice: say(notice.text))
+        take = trade(chart, seeded, calls.events, calls.tempos, band=args.band, notify=lambda notice: say(notice.text))
         write_whole(path, take_bytes(take))
         say(calls.unanswered(take))
         answers = sum(turn.side == "miles" for turn in take.turns)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from miles_bridge.music.midi_events import ALL_SOUND_OFF, CONTROL
-from miles_bridge.protocol.settings import ACTIONS, KNOBS, Action, Mappable, Settings
+from miles_bridge.protocol.settings import ACTIONS, KNOBS, Mappable, Settings
 from miles_bridge.protocol.settings.kinds import PRESSED
 from miles_bridge.protocol.window import Act, Configure
 
@@ -34,7 +32,7 @@ class CcMapping:
         if control in ACTIONS:
             # Some buttons send only 127, each time; a sweep through the upper half acts once.
             pressed = value >= PRESSED and (before is None or before < PRESSED or before == value == 127)
-            return Act(cast(Action, control)) if pressed else None
+            return Act(control) if pressed else None
         knob = KNOBS[control]
         changes = settings.choosing(knob.name, knob.turn(value, settings) if knob.turn else knob.kind.turned(value))
         news = any(getattr(settings, name) != wanted for name, wanted in changes.items())

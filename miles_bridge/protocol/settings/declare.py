@@ -10,9 +10,9 @@ from typing import Any, ClassVar, NamedTuple
 from miles_bridge.errors import MilesError
 from miles_bridge.protocol.settings.kinds import Kind
 
-MUSIC = ("play", "demo", "answer")
+MUSIC: tuple[str, ...] = ("play", "demo", "answer")
 """The commands that make a take."""
-RIG = ("play", "study")
+RIG: tuple[str, ...] = ("play", "study")
 """The commands that fit MILES to a DAW."""
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from miles_bridge.protocol.settings.declare import RIG, Page, setting
 from miles_bridge.protocol.settings.kinds import Port, Text
 
+_SENDING = (*RIG, "demo", "replay", "doctor")
+
 
 class _Api(Text):
     def read(self, text: str) -> str:
@@ -15,12 +17,12 @@ class _Api(Text):
 @dataclass(frozen=True, kw_only=True)
 class PortsPage(Page):
     title = "Ports"
-    commands = (*RIG, "demo", "replay", "doctor")
+    commands = _SENDING
     free_in_a_study = True
 
     midi_api: str | None = setting(
         None, _Api("API"), "", "alsa, jack, core or winmm", "--midi-api",
-        commands=(*commands, "ports"), unset="the system's own")
+        commands=(*_SENDING, "ports"), unset="the system's own")
     in_port: str | None = setting(
         None, Port("in"), "Listen to", "listen to this existing port too, such as the keyboard's", "--in",
         commands=(*RIG, "doctor"))
