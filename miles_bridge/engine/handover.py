@@ -91,7 +91,8 @@ class Handover:
         wanted = math.ceil(heard - turn.start_beats + thinking_beats(turn.length_beats, tempo_bpm, settings))
         commit = turn.start_beats + min(wanted, max(turn.length_beats - 1, heard - turn.start_beats + 0.5))
         opening = tuple(note for note in self.notes if note.onset_beats < commit)
-        free_from = max([commit, *(on_tick(note.end_beats) for note in opening[-1:])])
+        held = max((on_tick(note.end_beats) for note in opening[-1:]), default=commit)
+        free_from = max(commit, min([held, *(note.onset_beats for note in self.notes[len(opening) :][:1])]))
         ask = self._asking(bars, heard, tempo_bpm, opening, free_from)
         self.replan_beats = math.inf
         if self._failed or free_from >= turn.end_beats:

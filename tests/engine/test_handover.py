@@ -107,7 +107,8 @@ def test_choruses_end_the_take_after_the_bands_last_chord():
     assert [event.complete for event in bench.reports if isinstance(event, Ended)] == [True]
     assert bench.presses("band")[0] == pytest.approx(bar_one - 4)
     assert bench.presses("band")[-1] == pytest.approx(bar_one + 24, abs=0.4)
-    assert (bench.sounding(), bench.takes[0].band_notes, bench.status.state) == (set(), {}, "waiting")
+    assert (bench.sounding(), bench.status.state) == (set(), "waiting")
+    assert sum(map(len, bench.takes[0].band_notes.values())) == len(bench.presses("band"))
 
 
 def test_a_muted_part_is_silent_but_the_count_in_is_not():
@@ -150,7 +151,7 @@ def test_changes_take_effect_at_the_next_turn():
         ("sideman", 0.5, "swing"),
         ("replay", 0.9, "straight"),
     ]
-    assert Warm("replay") in bench.reports
+    assert Warm("replay", bench.chart) in bench.reports
 
 
 def test_latencies_move_sending_and_hearing_but_not_the_take():
@@ -207,14 +208,17 @@ def test_a_live_take_and_the_offline_answer_to_it_have_the_same_notes(partner, s
     assert len(played) > 15
 
 
-def test_an_answer_is_cut_to_its_turn():
+def test_an_answer_is_cut_to_its_turn_and_a_beat_of_the_next():
     def sprawling(request):
         return Answer((Note(-3, 1, 60), Note(0, 9, 5), Note(0, 1, 2), Note(2, 99, 127, 0), Note(99, 1, 60)))
 
-    _, _, take = one_exchange(partner=sprawling)
+    bench = Bench(partner=sprawling)
+    bench.run(bench.start() + 18)
+    take = bench.finish()
     assert [(n.onset_beats, math.ceil(n.end_beats), n.pitch, n.velocity) for n in take.miles_notes] == [
-        (16, 18, 29, 80),
-        (18, 32, 103, 1),
+        (16, 17, 26, 80),
+        (16, 25, 29, 80),
+        (18, 33, 103, 1),
     ]
 
 

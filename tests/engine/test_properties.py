@@ -1,4 +1,4 @@
-"""Whatever happens in whatever order, no note sticks, MILES keeps to its turns and the take can be read back."""
+"""Whatever happens in whatever order, no note sticks, MILES keeps near its turns and the take can be read back."""
 
 import random
 from typing import get_args
@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 
 from miles_bridge.music.exchange import Answer
+from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.notes import Note
 from miles_bridge.protocol.events import Began, Sounded, TakeEvent
 from miles_bridge.protocol.settings import Action
@@ -26,6 +27,10 @@ CHARTS = [
 def disturb(bench, chance):
     settings = {
         "trade_bars": chance.choice([0, 1, 2, 4]),
+        "later_trades": chance.choice([(), (2, 1)]),
+        "key_step": chance.choice([0, 5]),
+        "tempo_step_bpm": chance.choice([0, -40, 40]),
+        "band_style": chance.choice([None, "bossa"]),
         "armed": chance.random() < 0.8,
         "tempo_bpm": chance.choice([20, 140, 300, 999]),
         "sync": chance.choice(["auto", "auto", "link", "midi-clock", "internal"]),
@@ -85,11 +90,14 @@ def test_arbitrary_event_orders(seed, tmp_path):
             recording = Recording(report)
         elif isinstance(report, TakeEvent):
             recording.apply(report)
-        if isinstance(report, Sounded):
-            note = report.note
-            turn = next(turn for turn in reversed(recording.turns) if turn.start_beats <= note.onset_beats)
-            assert turn.side == "miles"
-            assert note.end_beats <= turn.end_beats
+        if isinstance(report, Sounded) and report.voice == "miles":
+            note, own = report.note, [turn for turn in recording.turns[-3:] if turn.side == "miles"]
+            assert any(
+                t.start_beats - PICKUP_BEATS <= note.onset_beats < note.end_beats <= t.end_beats + 1.001 for t in own
+            )
     for take in filter(lambda take: take.turns, bench.takes):
         (tmp_path / "take.mid").write_bytes(take_bytes(take))
         assert read_take(tmp_path / "take.mid").turns == take.turns
+        assert [bar.start_beats for bar in take.bars] == list(take.changes.barlines_beats[:-1])
+        sides = [(turn.song_bar + bar, turn.side) for turn in take.turns for bar in range(turn.bar_count)]
+        assert [(bar.song_bar, bar.side) for bar in take.bars] == sides

@@ -33,6 +33,7 @@ _MAX_ROUTES = 64
 @dataclass(slots=True, eq=False)
 class _Sent:
     time_s: float
+    channel: int
     key: int
     velocity: int
     rest_s: float
@@ -65,6 +66,8 @@ class _Route:
     """Whether its notes are kept from the take. Before the proof they are if nothing yet speaks against it."""
     matched_s: float
     down: list[_Return] = field(default_factory=list)
+    channels: dict[int, int] = field(default_factory=dict)
+    """The channel on which each of MILES's last came back."""
     presses: int = 0
     releases: int = 0
     misses: int = 0
@@ -78,10 +81,14 @@ class _Route:
         for note in self.due:
             if note.key + self.semitones != message[1]:
                 continue
-            slack_s = _STALL_S if self.withholds and abs(note.velocity * self.gain - message[2]) <= 1 else _JITTER_S
+            alike, channel = abs(note.velocity * self.gain - message[2]) <= 1, message[0] & 0x0F
+            if not alike and self.channels.get(note.channel, channel) != channel:
+                continue
+            slack_s = _STALL_S if self.withholds and alike else _JITTER_S
             if abs(time_s - note.time_s - self.delay_s) <= slack_s and time_s > note.time_s - _JITTER_S:
                 skipped = self.due[0].time_s < note.time_s - _JITTER_S
                 self.due.remove(note)
+                self.channels[note.channel] = channel
                 self.down.append(_Return(note, (time_s, message), slack_s, self.withholds))
                 self.presses, self.matched_s = self.presses + 1, time_s
                 self.misses = 0 if self.proven else self.misses + skipped
@@ -147,7 +154,7 @@ class EchoGuard:
     def sent(self, time_s: float, outlet: Outlet, message: tuple[int, ...]) -> None:
         if is_press(message):
             notes = self._sent.setdefault(outlet, deque())
-            note = _Sent(time_s, message[1], message[2], time_s - notes[-1].time_s if notes else math.inf)
+            note = _Sent(time_s, *_key(message), message[2], time_s - notes[-1].time_s if notes else math.inf)
             notes.append(note)
             while notes[0].time_s < time_s - 2 * RETURN_S:
                 notes.popleft()
