@@ -166,15 +166,16 @@ def _swing_ratios(pulses: Sequence[tuple[float, float, float]]) -> list[float]:
     return ratios
 
 
-def observations_of(phrase: Phrase, key: Key | None) -> Observations:
+def observations_of(phrase: Phrase, keys: Sequence[Key | None] = ()) -> Observations:
+    """`keys` has one for each bar."""
     notes, heard = phrase.notes, over_chords(phrase)
     pulses = _pulses(notes, phrase.changes)
     on_pulses, arc_count = _on_pulses(pulses), len(arcs_of(notes))
-    triad = (0, 3 if key and key.minor else 4, 7)
+    in_keys = [(note, keys[phrase.changes.bar_at(note.onset_beats)]) for note in notes] if keys else []
     return Observations(
         chord_tones=[note.pitch % 12 in chord.tones for note, chord in heard],
         chord_sizes=[len(chord.tones) for _, chord in heard],
-        key_tones=[(note.pitch - key.tonic) % 12 in triad for note in notes] if key else (),
+        key_tones=[(note.pitch - key.tonic) % 12 in (0, 4 - key.minor, 7) for note, key in in_keys if key],
         reversals=[index < arc_count - 1 for index in range(len(notes))],
         places=[offset / pulse for _, offset, pulse in pulses],
         lateness_ms=[offset * 60_000 / phrase.tempo_bpm for _, offset, _ in on_pulses],

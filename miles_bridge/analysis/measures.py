@@ -30,7 +30,7 @@ MEASURES = (
     Measure("arc_height", "Arc height", 1, "Mean span of a run in one direction, in semitones."),
     Measure("arc_duration_s", "Arc duration, s", 2, "Mean length of a run in one direction."),
     Measure("chord_tone_share", "Chord-tone share", 2, "Share of notes that the chord symbol under them names."),
-    Measure("note_share_135", "1-3-5 share", 2, "Share of notes on the root, third or fifth of the tune's key."),
+    Measure("note_share_135", "1-3-5 share", 2, "Share of notes on the root, third or fifth of their bar's key."),
     Measure("ioi_average_s", "Onset gap, s", 2, "Mean time from one note's start to the next."),
     Measure("npvi", "nPVI", 1, "Contrast between neighbouring gaps: 0 for even notes, 67 for triplet swing."),
     Measure("length_deviation_bars", "Length deviation, bars", 3, "Standard deviation of the notes' lengths."),

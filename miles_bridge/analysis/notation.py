@@ -12,20 +12,22 @@ from music21 import bar, clef, expressions, instrument, key, layout, metadata, m
 from music21.musicxml.m21ToXml import GeneralObjectExporter
 
 from miles_bridge.analysis.features import chord_under
+from miles_bridge.analysis.marks import marks_of, title_of
 from miles_bridge.analysis.measures import SIDE_NAMES
-from miles_bridge.analysis.spelling import chord_symbol, name_of, signature_of, written_note
+from miles_bridge.analysis.note_values import BEAT, Span, neighbours, staff_of, steps_of, values_by_bar
+from miles_bridge.analysis.report_files import SCORE_SOFTWARE
+from miles_bridge.analysis.spelling import chord_symbol, name_of, signatures_of, written_note
 from miles_bridge.analysis.turns import SIDES, phrases_of
-from miles_bridge.analysis.written import BEAT, Span, neighbours, staff_of, steps_of, values_by_bar
 from miles_bridge.errors import MilesError
 from miles_bridge.music.bars import Side
-from miles_bridge.music.chart import Bar, Change
+from miles_bridge.music.chart import Bar, Change, Changes
 from miles_bridge.music.chords.chord import NO_CHORD
 from miles_bridge.music.take import Take
 
 MAX_BARS = 4000
 _BARS_IN_A_ROW = 4
 _BASS_CLEF_BELOW = 58
-_CLEF_LOYALTY = 4
+_CLEF_MARGIN = 4
 """Semitones by which a turn must cross that border before the clef changes."""
 _NOT_XML = re.compile("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]")
 
@@ -36,7 +38,7 @@ _Measures = dict[int, stream.Measure]
 def take_musicxml(take: Take) -> bytes:
     """A staff for the player's line and one for MILES's."""
     staves = _Passage(take, [(side,) for side in SIDES]).staves("", {})
-    return _exported(take.chart.title, [_part(SIDE_NAMES[side], one) for side, one in zip(SIDES, staves, strict=True)])
+    return _exported(title_of(take), [_part(SIDE_NAMES[side], one) for side, one in zip(SIDES, staves, strict=True)])
 
 
 def passages_musicxml(
@@ -59,7 +61,7 @@ class _Passage:
             raise MilesError(f"the take is longer than the limit for notation, {MAX_BARS:,} bars")
         if odd := next((one for one in changes.bars if one.meter[1] > 16), None):
             raise MilesError("a bar of {}/{} cannot be written in sixteenths".format(*odd.meter))
-        self._take, self._signature = take, signature_of(take.chart)
+        self._take, self._signatures = take, signatures_of(take.bars)
         self._lines = list(zip(take.turns, phrases_of(take), strict=True))
         self._spans = {sides: staff_of([line for line in self._lines if line[0].side in sides]) for sides in voices}
         self._new_feels = {next(run).start_beats for _, run in groupby(take.turns, key=lambda turn: turn.feel)}
@@ -68,22 +70,29 @@ class _Passage:
         self._bars = list(changes.bars)
         if self._pickup_beats:
             self._bars.insert(0, Bar((Change(0, NO_CHORD),), (self._pickup_beats, 4)))
+            self._signatures.insert(0, self._signatures[0])
         if max(starts) >= steps_of(changes.length_beats):
-            self._bars.append(take.chart.bar(take.turns[-1].song_bar + take.turns[-1].bar_count))
+            self._bars.append(
+                take.following[0] if take.following else Bar((Change(0, NO_CHORD),), self._bars[-1].meter)
+            )
+            self._signatures.append(self._signatures[-1])
+        self._changes = Changes(changes.bars, take.following)
 
     def staves(self, label: str, names: dict[Side, str]) -> list[list[stream.Measure]]:
         staves = [self._measures(spans) for spans in self._spans.values()]
         for sides, measures in zip(self._spans, staves, strict=True):
             self._mark_turns(measures, sides, names)
-        self._mark_head(next(iter(staves[0].values())), label)
+        self._mark_tunes_and_tempos(staves[0], label)
         self._mark_rows_and_chords(staves[0])
         return [list(measures.values()) for measures in staves]
 
     def _measures(self, spans: Sequence[Span]) -> _Measures:
-        changes, onward = self._take.changes, neighbours(spans)
+        changes, onward = self._changes, neighbours(spans)
         measures: _Measures = {}
         signature: tuple[int, int] | None = None
-        for one, values in zip(self._bars, values_by_bar(spans, self._bars, -self._pickup_beats * BEAT), strict=True):
+        written_sharps: int | None = None
+        filled = values_by_bar(spans, self._bars, -self._pickup_beats * BEAT)
+        for one, sharps, values in zip(self._bars, self._signatures, filled, strict=True):
             downbeat = values[0].start
             measure = measures[downbeat] = stream.Measure(number=len(measures) + (not self._pickup_beats))
             if downbeat < 0:
@@ -92,13 +101,14 @@ class _Passage:
                 measure.showNumber = stream.enums.ShowNumber.NEVER
             if one.meter != signature:
                 signature, measure.timeSignature = one.meter, meter.TimeSignature("{}/{}".format(*one.meter))
+            if sharps != written_sharps:
+                written_sharps, measure.keySignature = sharps, key.KeySignature(sharps)
             for value in values:
                 span = value.span
                 chord = chord_under(changes, span.start / BEAT, (span.end - span.start) / BEAT)
-                name = name_of(span, onward.get(span), chord, self._signature)
+                name = name_of(span, onward.get(span), chord, sharps)
                 alone = len(values) == 1 and downbeat >= 0
                 measure.insert(Fraction(value.start - downbeat, BEAT), written_note(value, name, alone))
-        measures[min(measures)].insert(0, key.KeySignature(self._signature))
         measures[max(measures)].rightBarline = bar.Barline("final")
         return measures
 
@@ -111,19 +121,23 @@ class _Passage:
             role = "Head" if turn.head else ": ".join(filter(None, (names.get(turn.side), turn.device)))
             if words := ", ".join(filter(None, (role, turn.feel * (turn.start_beats in self._new_feels)))):
                 measure.insert(0, _text(words))
-            border = _BASS_CLEF_BELOW + {None: 0, True: _CLEF_LOYALTY, False: -_CLEF_LOYALTY}[low]
+            border = _BASS_CLEF_BELOW + {None: 0, True: _CLEF_MARGIN, False: -_CLEF_MARGIN}[low]
             if phrase.notes and low != (wanted := median(one.pitch for one in phrase.notes) < border):
                 (first if low is None else measure).clef = clef.BassClef() if wanted else clef.TrebleClef()
                 low = wanted
         if low is None:
             first.clef = clef.TrebleClef()
 
-    def _mark_head(self, measure: stream.Measure, label: str) -> None:
-        if label:
-            measure.insert(0, expressions.RehearsalMark(_NOT_XML.sub(" ", label)))
-        mark = tempo.MetronomeMark(number=round(self._take.tempos[0].bpm))
-        mark.placement = "above"  # type: ignore[assignment]
-        measure.insert(0, mark)
+    def _mark_tunes_and_tempos(self, measures: _Measures, label: str) -> None:
+        opening = (min(measures), label, round(self._take.tempos[0].bpm))
+        later = ((steps_of(mark.beat), mark.title, mark.bpm) for mark in marks_of(self._take))
+        for downbeat, words, bpm in (opening, *later):
+            if words:
+                measures[downbeat].insert(0, expressions.RehearsalMark(_NOT_XML.sub(" ", words)))
+            if bpm:
+                metronome = tempo.MetronomeMark(number=bpm)
+                metronome.placement = "above"  # type: ignore[assignment]
+                measures[downbeat].insert(0, metronome)
 
     def _mark_rows_and_chords(self, measures: _Measures) -> None:
         """A row holds four bars, or three if a turn ends there. A chord is named where it changes or a row begins."""
@@ -172,7 +186,7 @@ def _part(name: str, measures: Sequence[stream.Measure]) -> stream.Part:
 def _exported(title: str, parts: Sequence[stream.Part]) -> bytes:
     score = stream.Score()
     about = metadata.Metadata(title=_NOT_XML.sub(" ", title), composer="")
-    about.add("software", "MILES notation")
+    about.add("software", SCORE_SOFTWARE)
     score.insert(0, about)
     for part in parts:
         score.insert(0, part)

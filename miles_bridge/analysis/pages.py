@@ -17,7 +17,7 @@ def figure(value: float | None, digits: int = 2) -> str:
 
 
 @cache
-def environment(package: str = "miles_bridge.analysis") -> jinja2.Environment:
+def _environment(package: str) -> jinja2.Environment:
     """The templates in a package's `templates` folder, and the shared ones. Every value is escaped."""
     loaders = [jinja2.PackageLoader(name) for name in dict.fromkeys((package, "miles_bridge.analysis"))]
     pages = jinja2.Environment(
@@ -32,5 +32,5 @@ def environment(package: str = "miles_bridge.analysis") -> jinja2.Environment:
     return pages
 
 
-def render(template: str, /, **values: object) -> str:
-    return environment().get_template(template).render(values)
+def render(template: str, package: str = "miles_bridge.analysis", /, **values: object) -> str:
+    return _environment(package).get_template(template).render(values)

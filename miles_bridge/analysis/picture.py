@@ -6,9 +6,11 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from miles_bridge.analysis.marks import Mark, marks_of
 from miles_bridge.analysis.measures import SIDE_NAMES
 from miles_bridge.analysis.pages import render
 from miles_bridge.music.chords.grammar import pretty
+from miles_bridge.music.chords.key import key_name
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Take, Turn
 
@@ -30,13 +32,19 @@ def _turn(turn: Turn, blind: bool) -> dict[str, object]:
     return shown
 
 
+def _words(mark: Mark) -> str:
+    parts = (mark.title, mark.key and key_name(mark.key), mark.bpm and f"{mark.bpm} bpm")
+    return ", ".join(part for part in parts if part)
+
+
 def picture_data(take: Take, *, blind: bool = False) -> dict[str, object]:
     """Notes, chords, turns and tempo, in beats. It never holds the partner, seed or date; `blind` also leaves out
     the devices and motifs, which only some partners report."""
     changes = take.changes
     return {
         "barlines": changes.barlines_beats,
-        "bars": [take.chart.written_bar(turn.song_bar + i) for turn in take.turns for i in range(turn.bar_count)],
+        "bars": [bar.written_bar for bar in take.bars],
+        "marks": [(mark.beat, _words(mark)) for mark in marks_of(take)],
         "tempos": [(tempo.beat, round(tempo.bpm, 3)) for tempo in take.tempos],
         "chords": [
             (beat, pretty(chord), chord.root if chord.bass is None else chord.bass, chord.core, chord.tones)
@@ -45,7 +53,7 @@ def picture_data(take: Take, *, blind: bool = False) -> dict[str, object]:
         "turns": [_turn(turn, blind) for turn in take.turns],
         "notes": {
             "player": _notes(take.player_notes),
-            "miles": _notes(take.miles_notes),
+            "miles": _notes(take.miles_notes + take.left_hand),
             **{str(part): _notes(notes) for part, notes in take.band_notes.items()},
         },
     }

@@ -9,8 +9,10 @@ from statistics import fmean, median, pstdev
 from typing import NamedTuple
 
 from miles_bridge.analysis.features import Observations, pooled
+from miles_bridge.analysis.marks import marks_of, title_of
 from miles_bridge.analysis.measures import MEASURES, Measure
 from miles_bridge.analysis.turns import MeasuredTake, means_of
+from miles_bridge.music.chords.key import key_name
 
 _NOTICEABLE_MS = 10
 _LOOSE_MS, _LOOSE_PULSES = 40, 0.1
@@ -36,11 +38,14 @@ class Progress(NamedTuple):
 def heading(one: MeasuredTake) -> str:
     """Such as "Blues, with sideman, 120 bpm, 24 bars, 2026-01-31 20:15"."""
     take = one.take
+    tempos = [round(take.tempos[0].bpm), *(mark.bpm for mark in marks_of(take) if mark.bpm)]
+    keys = list(dict.fromkeys(key_name(bar.key) for bar in take.bars if bar.key))
     parts = (
-        take.chart.title,
+        title_of(take),
         one.partners and f"with {one.partners}",
-        f"{take.tempos[0].bpm:.0f} bpm",
-        f"{len(take.changes.bars)} bars",
+        f"{len(keys)} keys from {keys[0]}" if keys[1:] else "",
+        f"{min(tempos)} to {max(tempos)} bpm" if tempos[1:] else f"{tempos[0]} bpm",
+        f"{len(take.bars)} bars",
         one.started and f"{one.started:%Y-%m-%d %H:%M}",
     )
     return ", ".join(part for part in parts if part)
@@ -63,7 +68,7 @@ def remarks(one: MeasuredTake) -> list[str]:
     replies = [turn for turn in turns if turn.edit_share is not None and turn.features.note_count >= _LEAST_REPLY_NOTES]
     closest = min(replies, key=lambda turn: turn.edit_share or 0, default=None)
     if closest and (closest.edit_share or 0) < _CLOSE_EDIT_SHARE:
-        said.append(f"Your closest reply to MILES begins in {one.take.chart.place(closest.turn.song_bar)}.")
+        said.append(f"Your closest reply to MILES begins in {closest.first_bar.place}.")
     if late := sum(bool(turn.turn.misses) for turn in one.turns):
         said.append(f"MILES was late in {late} of its turns.")
     return said

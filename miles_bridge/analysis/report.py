@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from miles_bridge.analysis.features import mean
+from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.measures import HEADLINES, MEASURES, MOST_IN_FULL, SIDE_NAMES
 from miles_bridge.analysis.pages import render
 from miles_bridge.analysis.picture import picture_html
@@ -28,6 +29,7 @@ def report_html(takes: Sequence[MeasuredTake]) -> str:
         takes=[
             {
                 "measured": one,
+                "title": title_of(one.take),
                 "heading": heading(one),
                 "remarks": remarks(one),
                 "picture": picture_html(one.take),

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from miles_bridge.analysis.features import heard_at
 from miles_bridge.analysis.measures import MOST_IN_FULL
-from miles_bridge.analysis.order import in_counting_order
+from miles_bridge.analysis.name_order import in_counting_order
 from miles_bridge.engine.turns import TurnPlan
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MidiSong, read_midi
 from miles_bridge.music.chart import Chart
-from miles_bridge.music.line import LANDING_BEATS
+from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.music.midi_events import MidiEvent, is_press, key_events, played_notes
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Take
@@ -23,7 +23,7 @@ from miles_bridge.takes.file import MILES_TRACK, PLAYER_TRACK, take_of
 
 MIDI_SUFFIXES = (".mid", ".midi", ".smf")
 MAX_EXPORT_BARS = 20_000
-_SOME_ASTRAY, _TOO_MANY_ASTRAY = 0.08, 0.4
+_SOME_MISPLACED, _TOO_MANY_MISPLACED = 0.08, 0.4
 """Shares of MILES's notes in the player's turns."""
 
 Warn = Callable[[str], None]
@@ -128,21 +128,21 @@ def _cut(song: MidiSong, export: Export, warn: Warn) -> Take:
         player_events=tuple(player),
         miles_notes=played_notes(miles),
     )
-    sides = [turn.side for turn in turns for _ in range(turn.bar_count)]
 
     def in_miles_turn(note: Note, slack: float = 0.0) -> bool:
-        return sides[take.changes.bar_at(note.onset_beats + slack)] == "miles"
+        return take.bars[take.changes.bar_at(note.onset_beats + slack)].side == "miles"
 
     if player == miles:
         # MILES's last eighth ends at the barline, and the player's push sounds on past it.
         early = (note for note in take.miles_notes if in_miles_turn(note, 0.1))
         own = tuple(note for note in early if in_miles_turn(note, heard_at(0.0, note.length_beats)))
         return replace(take, player_events=key_events(set(take.miles_notes) - set(own)), miles_notes=own)
-    astray = sum(not (in_miles_turn(n, LANDING_BEATS) or in_miles_turn(n, -LANDING_BEATS)) for n in take.miles_notes)
-    share = astray / max(len(take.miles_notes), 1)
-    if share > _SOME_ASTRAY:
+    reaches = (0.0, PICKUP_BEATS, -LANDING_BEATS)
+    misplaced = sum(not any(in_miles_turn(note, reach) for reach in reaches) for note in take.miles_notes)
+    share = misplaced / max(len(take.miles_notes), 1)
+    if share > _SOME_MISPLACED:
         doubt = f"{share:.0%} of MILES's notes fall in the player's turns; check --first, --trade and --form-start"
-        if share > _TOO_MANY_ASTRAY:
+        if share > _TOO_MANY_MISPLACED:
             raise MilesError(f"{doubt}, and which track is which")
         warn(doubt)
     return take

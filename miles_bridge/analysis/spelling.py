@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import groupby
 from statistics import fmean
 
 from music21 import duration, harmony, key, note, tie
 
-from miles_bridge.analysis.written import BEAT, Span, Value
+from miles_bridge.analysis.note_values import BEAT, Span, Value
 from miles_bridge.formats.musicxml.harmony import KIND_SUFFIXES
-from miles_bridge.music.chart import Chart
+from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import split_symbol
 from miles_bridge.music.chords.steps import Step, read_steps
@@ -19,12 +21,14 @@ from miles_bridge.music.transpose import note_name
 _STANDARD_KINDS = list(KIND_SUFFIXES)[: list(KIND_SUFFIXES).index("power") + 1]
 
 
-def signature_of(chart: Chart) -> int:
-    """Sharps, or flats if negative. Between G flat and F sharp, the chord symbols decide."""
-    if chart.key is None:
-        return 0
-    sharp = fmean(_root_fifths(change.chord, 0) for bar in chart.bars for change in bar.chords) > 0
-    return _nearest(chart.key.tonic + 3 * chart.key.minor, lowest=-5 if sharp else -6)
+def signatures_of(bars: Sequence[TakeBar]) -> list[int]:
+    """Each bar's sharps, or flats if negative. Between G flat and F sharp, the chord symbols in that key decide."""
+    signatures = []
+    for (_, in_key), group in groupby(bars, key=lambda bar: (bar.title, bar.key)):
+        run = list(group)
+        sharp = fmean(_root_fifths(change.chord, 0) for bar in run for change in bar.bar.chords) > 0
+        signatures += [_nearest(in_key.tonic + 3 * in_key.minor, -5 if sharp else -6) if in_key else 0] * len(run)
+    return signatures
 
 
 def _nearest(pitch: int, lowest: int) -> int:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
+from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.measures import MEASURES, SIDE_NAMES
 from miles_bridge.analysis.pages import figure
 from miles_bridge.analysis.remarks import heading, progress, remarks
 from miles_bridge.analysis.tables import aligned, csv_text
 from miles_bridge.analysis.turns import SIDES, MeasuredTake, in_order
+from miles_bridge.music.chords.key import key_name
 
 _PITCH_CLASSES = ("c", "db", "d", "eb", "e", "f", "gb", "g", "ab", "a", "bb", "b")
 _LISTED = {"note_count": "Notes", "chord_tone_share": "Chord tones", "timing_ms": "Behind, ms", "swing_ratio": "Swing"}
@@ -25,21 +27,24 @@ def _turn_rows(one: MeasuredTake) -> list[dict[str, object]]:
             "head": turn.turn.head,
             "cut": turn.turn.cut,
             "bar": take.changes.bar_at(turn.turn.start_beats + 1e-3) + 1,
-            "chorus": turn.turn.song_bar // len(take.chart.bars) + 1,
-            "written_bar": take.chart.written_bar(turn.turn.song_bar),
+            "chorus": turn.first_bar.chorus + 1,
+            "written_bar": turn.first_bar.written_bar,
             "bars": turn.turn.bar_count,
             "partner": (turn.turn.side == "miles" and (turn.turn.partner or take.partner)) or None,
             "device": turn.turn.device or None,
             **turn.values,
             "tokens": turn.tokens,
             "note_shares": turn.features.note_shares,
+            "title": turn.first_bar.title,
+            "key": turn.first_bar.key and key_name(turn.first_bar.key),
+            "tempo_bpm": round(turn.tempo_bpm, 2),
         }
         for number, turn in enumerate(one.turns, 1)
     ]
 
 
 def _about(one: MeasuredTake) -> dict[str, object]:
-    return {"title": one.take.chart.title, "started": one.take.started or None, "tempo_bpm": one.take.tempos[0].bpm}
+    return {"title": title_of(one.take), "started": one.take.started or None, "tempo_bpm": one.take.tempos[0].bpm}
 
 
 def takes_json(takes: Sequence[MeasuredTake]) -> str:
@@ -53,7 +58,8 @@ def takes_csv(takes: Sequence[MeasuredTake]) -> str:
         for turn, row in zip(one.turns, _turn_rows(one), strict=True):
             del row["note_shares"]
             shares = zip(_PITCH_CLASSES, turn.features.note_shares or [None] * 12, strict=True)
-            rows.append({"take": one.name} | _about(one) | row | {f"note_share_{name}": v for name, v in shares})
+            last = {f"note_share_{name}": share for name, share in shares} | {"key": row.pop("key")}
+            rows.append({"take": one.name} | _about(one) | row | last)
     return csv_text(list(rows[0]), ([round(v, 6) if isinstance(v, float) else v for v in r.values()] for r in rows))
 
 

@@ -15,9 +15,9 @@ from rapidfuzz.distance import Levenshtein
 
 from miles_bridge.analysis.features import Features, Observations, features_of, mean, observations_of, pooled
 from miles_bridge.analysis.measures import MEASURES
-from miles_bridge.analysis.order import in_counting_order
-from miles_bridge.music.bars import Side
-from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS, PUSH_BEATS, CallWindow, line_of
+from miles_bridge.analysis.name_order import in_counting_order
+from miles_bridge.music.bars import Side, TakeBar
+from miles_bridge.music.line import LANDING_BEATS, PUSH_BEATS
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.take import Take, Turn
@@ -31,6 +31,8 @@ _EARLY_BEATS = 0.1
 @dataclass(frozen=True)
 class MeasuredTurn:
     turn: Turn
+    first_bar: TakeBar
+    tempo_bpm: float
     features: Features
     observed: Observations
     tokens: str
@@ -93,38 +95,35 @@ def _between(notes: Sequence[Note], start_beats: float, end_beats: float) -> Seq
     return notes[first:last]
 
 
-def phrases_of(take: Take) -> list[Phrase]:
-    """Each turn's line, at its mean tempo. No note is in two turns.
+def mean_tempo(take: Take, turn: Turn) -> float:
+    return 60 * turn.length_beats / (take.seconds_at(turn.end_beats) - take.seconds_at(turn.start_beats))
 
-    The player's is the line that MILES hears. MILES's includes notes just across its barlines, where a DAW's
-    recording may have put them.
-    """
-    miles_notes, phrases, heard_until = sorted(take.miles_notes), [], dict.fromkeys(SIDES, -math.inf)
-    for turn, after in zip(take.turns, [*take.turns[1:], None], strict=True):
-        start, end = turn.start_beats, turn.end_beats
-        tempo_bpm = 60 * turn.length_beats / (take.seconds_at(end) - take.seconds_at(start))
-        last = end + LANDING_BEATS
-        line: Sequence[Note]
-        if turn.side == "player":
-            near = _between(take.player_notes, start - PICKUP_BEATS, end + LANDING_BEATS)
-            line = line_of(near, CallWindow(start, end), take.tempo_at(start))
-        else:
-            line = _between(miles_notes, start - LANDING_BEATS, last)
-        if after and after.side == turn.side:
+
+def phrases_of(take: Take) -> list[Phrase]:
+    """Each turn's line, with its pickups and landing note, at its mean tempo. No note is in two turns."""
+    phrases, heard_until = [], dict.fromkeys(SIDES, -math.inf)
+    early: Sequence[Note] = ()
+    for turn, after in zip(take.turns, [*take.turns[1:], None], strict=False):
+        phrase, end = take.phrase(turn), turn.length_beats
+        line, last, early = (*early, *phrase.notes), end + LANDING_BEATS, ()
+        if after and after.side == turn.side == "player":
             held_over = (note for note in line if note.end_beats > end + 2 * _EARLY_BEATS)
-            pushed = [note.onset_beats for note in held_over if note.onset_beats >= end - PUSH_BEATS]
-            last = min([end - _EARLY_BEATS, *(pushed if turn.side == "player" else ())])
-        notes = shifted(_between(line, heard_until[turn.side], last), -start)
-        heard_until[turn.side] = last
-        phrases.append(Phrase(notes, take.chart.changes(turn.song_bar, turn.bar_count), tempo_bpm, turn.feel))
+            last = min([end - _EARLY_BEATS, *(n.onset_beats for n in held_over if n.onset_beats >= end - PUSH_BEATS)])
+        elif after and after.side == turn.side:
+            last = end - _EARLY_BEATS
+            early = shifted(_between(line, last, math.inf), -end)
+        notes = _between(line, heard_until[turn.side] - turn.start_beats - 1e-9, last)
+        heard_until[turn.side] = turn.start_beats + last
+        phrases.append(replace(phrase, notes=tuple(notes), tempo_bpm=mean_tempo(take, turn)))
     return phrases
 
 
 def measured(name: str, take: Take) -> MeasuredTake:
     turns: list[MeasuredTurn] = []
     for turn, phrase in zip(take.turns, phrases_of(take), strict=True):
-        observed = observations_of(phrase, take.chart.key)
-        one = MeasuredTurn(turn, features_of(phrase, observed), observed, V1.encode(phrase))
+        bars = take.bars_of(turn)
+        observed = observations_of(phrase, [bar.key for bar in bars])
+        one = MeasuredTurn(turn, bars[0], phrase.tempo_bpm, features_of(phrase, observed), observed, V1.encode(phrase))
         if turns and turns[-1].turn.side != turn.side and turns[-1].features.note_count and phrase.notes:
             distance = Levenshtein.distance(turns[-1].tokens, one.tokens)
             one = replace(one, edit_distance=distance, most_edits=max(len(turns[-1].tokens), len(one.tokens)))

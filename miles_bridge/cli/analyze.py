@@ -7,26 +7,26 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from miles_bridge.analysis.saving import check_replaceable
+from miles_bridge.analysis.outputs import STDOUT, outputs_of
+from miles_bridge.analysis.report_files import Format
 from miles_bridge.analysis.sources import MIDI_SUFFIXES, Export, read_takes
-from miles_bridge.analysis.tables import csv_file, printable
-from miles_bridge.analysis.turns import MeasuredTake, measured
+from miles_bridge.analysis.tables import printable
+from miles_bridge.analysis.turns import measured
 from miles_bridge.cli.options import trade_bars
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
 from miles_bridge.errors import MilesError
 from miles_bridge.folders import takes_folder
 from miles_bridge.formats.files import write_whole
+from miles_bridge.music.take import Take
 from miles_bridge.protocol.settings import Settings
 
-_STDOUT = "-"
 _SCORES_WORTH_A_PROCESS = 8
-_FORMATS = {
-    "json": ("every feature of every turn", b'{"turns": [{"take": '),
-    "csv": ("the same, one row a turn", b"take,title,started,tempo_bpm,turn,"),
-    "html": ("a page with the piano roll, plots and playback", b'content="miles analyze"'),
-    "musicxml": ("notation with chord symbols; for several takes FILE is a folder", b">MILES notation</software>"),
+_HELP = {
+    Format.JSON: "every feature of every turn",
+    Format.CSV: "the same, one row a turn",
+    Format.HTML: "a page with the piano roll, plots and playback",
+    Format.MUSICXML: "notation with chord symbols; for several takes FILE is a folder",
 }
-"""What each holds, and the mark near its start by which an earlier report is known."""
 _EXPORT_SETTINGS = {
     "trade": "trade_bars",
     "first": "first",
@@ -39,8 +39,8 @@ _EXPORT_SETTINGS = {
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("takes", metavar="TAKE", nargs="*", help="takes or folders of them (default: all your takes)")
     output = parser.add_argument_group("output", "Without FILE it is printed. With none of these, a summary is.")
-    for name, (holds, _) in _FORMATS.items():
-        output.add_argument(f"--{name}", metavar="FILE", nargs="?", const=_STDOUT, help=holds)
+    for kind, holds in _HELP.items():
+        output.add_argument(f"--{kind.value}", metavar="FILE", nargs="?", const=STDOUT, help=holds)
     daw = parser.add_argument_group("a DAW's own MIDI export")
     daw.add_argument("--sheet", help="the chart that was played")
     for side, whose in (("player", "your"), ("miles", "MILES's")):
@@ -56,18 +56,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     paths, outputs = _paths_and_outputs(args)
-    takes = [measured(name, take) for name, take in read_takes(paths, _export(args), _say, "html" in outputs)]
-    targets = {name: _targets(name, target, takes) for name, target in outputs.items()}
-    for name, files in targets.items():
-        for target in set(files) - {_STDOUT}:
-            check_replaceable(Path(target), "miles analyze", _FORMATS[name][1])
-    for name, files in targets.items():
-        for target, data in zip(files, _contents(name, takes), strict=True):
-            if target == _STDOUT:
-                sys.stdout.buffer.write(data)
-            else:
-                write_whole(Path(target), csv_file(data.decode()) if name == "csv" else data)
-                _say(f"wrote {target}")
+    takes = [measured(name, take) for name, take in read_takes(paths, _export(args), _say, Format.HTML in outputs)]
+    for target, data in outputs_of(outputs, takes, _scores):
+        if target == STDOUT:
+            sys.stdout.buffer.write(data)
+        else:
+            write_whole(Path(target), data)
+            _say(f"wrote {target}")
     if not outputs:
         from miles_bridge.analysis.summary import takes_text
 
@@ -78,18 +73,18 @@ def _say(text: str) -> None:
     print(f"miles: {printable(text)}", file=sys.stderr)
 
 
-def _paths_and_outputs(args: argparse.Namespace) -> tuple[list[Path], dict[str, str]]:
+def _paths_and_outputs(args: argparse.Namespace) -> tuple[list[Path], dict[Format, str]]:
     """In `--json take.mid` the take is no output, though argparse reads it as one."""
     paths, outputs = [Path(take) for take in args.takes], {}
-    for name in _FORMATS:
-        if (target := getattr(args, name)) is not None:
-            holds_takes = Path(target).is_dir() and name != "musicxml" and not args.takes
+    for kind in Format:
+        if (target := getattr(args, kind.value)) is not None:
+            holds_takes = Path(target).is_dir() and kind is not Format.MUSICXML and not args.takes
             if Path(target).suffix.lower() in MIDI_SUFFIXES or holds_takes:
                 paths.insert(0, Path(target))
-                target = _STDOUT
-            outputs[name] = _STDOUT if target == "/dev/stdout" else target
+                target = STDOUT
+            outputs[kind] = STDOUT if target == "/dev/stdout" else target
     if len({Path(target).resolve() for target in outputs.values()}) < len(outputs):
-        raise MilesError(f"give each of --{' and --'.join(outputs)} a file of its own")
+        raise MilesError(f"give each of --{' and --'.join(kind.value for kind in outputs)} a file of its own")
     if not paths and not takes_folder().is_dir():
         raise MilesError(f"there are no takes in {takes_folder()} yet; play one, or name a file")
     return paths or [takes_folder()], outputs
@@ -111,30 +106,9 @@ def _export(args: argparse.Namespace) -> Export | None:
     return Export(chart_from(args.sheet, args), settings, args.player, args.miles)
 
 
-def _targets(name: str, target: str, takes: Sequence[MeasuredTake]) -> list[str]:
-    """One file for all the takes, or in a folder a score for each."""
-    if name != "musicxml" or (len(takes) == 1 and not Path(target).is_dir()):
-        return [target]
-    if target == _STDOUT or Path(target).is_file() or Path(target).suffix.lower() in (".musicxml", ".xml"):
-        raise MilesError(f"{len(takes)} takes make {len(takes)} scores, so --musicxml needs a folder")
-    scores = [str(Path(target) / f"{Path(one.name).stem}.musicxml") for one in takes]
-    if len(set(scores)) < len(scores):
-        raise MilesError("two of the takes have the same name, so write their scores to different folders")
-    return scores
-
-
-def _contents(name: str, takes: Sequence[MeasuredTake]) -> list[bytes]:
-    if name == "musicxml":
-        return _scores(takes)
-    from miles_bridge.analysis import report, summary
-
-    writers = {"json": summary.takes_json, "csv": summary.takes_csv, "html": report.report_html}
-    return [writers[name](takes).encode()]
-
-
-def _scores(takes: Sequence[MeasuredTake]) -> list[bytes]:
+def _scores(takes: Sequence[Take]) -> list[bytes]:
     from miles_bridge.analysis.notation import take_musicxml
     from miles_bridge.app.processes.pool import pool_of, usual_processes
 
     with pool_of(min(len(takes) // _SCORES_WORTH_A_PROCESS, usual_processes())) as pool:
-        return pool.map("Writing scores", take_musicxml, [one.take for one in takes])
+        return pool.map("Writing scores", take_musicxml, takes)

@@ -5,19 +5,17 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 
-from miles_bridge.analysis.tables import csv_file
 from miles_bridge.app.processes.pool import MOST_PROCESSES, pool_of, usual_processes
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
 from miles_bridge.corpus.store import Corpus
 from miles_bridge.errors import MilesError, command_line
 from miles_bridge.evaluation.calls import read_phrase
-from miles_bridge.evaluation.report import VIEWS, evaluation_csv, evaluation_html, evaluation_json, evaluation_text
-from miles_bridge.evaluation.run import Plan, evaluate
+from miles_bridge.evaluation.outputs import destination_for, write_evaluation
+from miles_bridge.evaluation.report import VIEWS, evaluation_json, evaluation_text
+from miles_bridge.evaluation.run import EvaluationPlan, evaluate
 from miles_bridge.folders import corpus_folder
-from miles_bridge.formats.files import write_whole
 from miles_bridge.partners.registry import check_partner, partners
 
 _MOST_TEMPERATURES = 10
@@ -79,43 +77,31 @@ def run(args: argparse.Namespace) -> None:
     for option in ("phrase", "song", "bars", "transpose", "key"):
         if getattr(args, option) and not args.sheet:
             raise MilesError(f"--{option} needs --sheet, which names the chart")
-    report, folder = _places(args.output)
+    destination = destination_for(args.output)
     charts = [chart_from(sheet, args) for sheet in args.sheet]
     phrase = read_phrase(args.phrase, charts[0], args.track) if args.phrase else None
     sizes = args.seed, args.fours, args.examples, args.book
-    plan = Plan(
-        named or [*partners()], args.views, *sizes, args.temperatures, charts, phrase, _command(named, args), folder
+    plan = EvaluationPlan(
+        named or [*partners()],
+        args.views,
+        *sizes,
+        args.temperatures,
+        charts,
+        phrase,
+        _command(named, args),
+        destination.folder,
     )
     solos = Corpus(corpus_folder()).solos()
-    report.parent.mkdir(parents=True, exist_ok=True)
+    destination.report.parent.mkdir(parents=True, exist_ok=True)
     with pool_of(args.jobs or usual_processes()) as pool:
         found, files = evaluate(plan, solos, pool)
-    results = evaluation_json(found)
-    files |= {f"{folder}results.json": results.encode(), report.name: evaluation_html(found).encode()}
-    files |= {f"{folder}comparison.csv": csv_file(evaluation_csv(found))} if found.table else {}
-    for name, content in files.items():
-        write_whole(report.parent / name, content)
-    text = results if args.json else evaluation_text(found)
+    write_evaluation(found, files, destination)
+    text = evaluation_json(found) if args.json else evaluation_text(found)
     sys.stdout.buffer.write(text.encode(sys.stdout.encoding or "utf-8", "replace"))
     sys.stdout.flush()
     for faults in found.faults.values():
         print(f"miles: {faults[0]}", file=sys.stderr)
-    print(f"miles: wrote {report}", file=sys.stderr)
-
-
-def _is_free(path: Path) -> bool:
-    return not path.exists() or (not any(path.iterdir()) if path.is_dir() else False)
-
-
-def _places(output: Path | None) -> tuple[Path, str]:
-    """The report, and the start of the other files' names. Nothing is replaced: a continuation may have been edited."""
-    if output is None:
-        output = next(filter(_is_free, (Path("evaluation" + f"-{n}" * (n > 1)) for n in count(1))))
-    single = output.suffix.lower() == ".html"
-    for path in (output, output.with_name(f"{output.stem}-files")) if single else (output,):
-        if not _is_free(path):
-            raise MilesError(f"{path} exists already; choose another name with -o")
-    return (output, f"{output.stem}-files/") if single else (output / "report.html", "")
+    print(f"miles: wrote {destination.report}", file=sys.stderr)
 
 
 def _command(named: list[str], args: argparse.Namespace) -> str:

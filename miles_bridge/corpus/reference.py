@@ -19,7 +19,7 @@ from miles_bridge.music.exchange import Controls, Reference, Request, Stage
 from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase, Solo
-from miles_bridge.music.transpose import transposed
+from miles_bridge.music.transpose import shortest_way, transposed
 from miles_bridge.partners.registry import DEFAULT_PARTNER, load_partner
 
 OTHER_SOLOS = 4
@@ -128,7 +128,7 @@ def _in_key(solo: Solo, chart: Chart) -> Phrase:
     if not solo.key or not chart.key:
         return solo.phrase
     wanted, own = (key.tonic + 3 * key.minor for key in (chart.key, solo.key))
-    semitones = (wanted - own + 5) % 12 - 5
+    semitones = shortest_way(wanted - own)
     moved = transposed(Chart(solo.title, solo.phrase.changes.bars, solo.key, melody=solo.phrase.notes), semitones)
     return replace(solo.phrase, notes=moved.melody, changes=moved.chorus)
 

@@ -47,7 +47,7 @@ def read_solo(path: Path, tracks: Sequence[str] = ()) -> Solo:
     if path.suffix.lower() in _MUSICXML_SUFFIXES:
         solo = _of_score(path)
     elif path.suffix.lower() in _MIDI_SUFFIXES:
-        song = read_midi(path)
+        song = read_midi(path, band=bool(tracks))
         solo = _of_take(take_of(song, str(path))) if song.private and not tracks else _of_song(song, path, tracks)
     else:
         raise MilesError(f"{path} is not a solo: give a MIDI (.mid) or MusicXML (.musicxml, .mxl) file")
@@ -71,7 +71,10 @@ def _of_take(take: Take) -> Solo:
         # With short turns, one turn's landing note can be the next one's pickup.
         notes += [note for note in line if not notes or note.onset_beats > notes[-1].onset_beats + 1e-6]
     phrase = Phrase(tuple(notes), take.changes, take.tempo_at(0), (turns or take.turns)[0].feel)
-    return Solo(TAKE_SOURCE, take.chart.title, "", phrase, take.chart.key, len(take.chart.bars))
+    first = take.bars[0]
+    key = first.key if all(bar.key == first.key for bar in take.bars) else None
+    one_form = all((bar.title, bar.form_bars) == (first.title, first.form_bars) for bar in take.bars)
+    return Solo(TAKE_SOURCE, first.title, "", phrase, key, first.form_bars if one_form else len(take.bars))
 
 
 def _of_song(song: MidiSong, path: Path, tracks: Sequence[str]) -> Solo:

@@ -52,7 +52,7 @@ def four_of(solo: Solo, first_bar: int) -> Phrase:
     return replace(whole, notes=shifted(notes, -start), changes=Changes(bars[:FOUR], bars[FOUR:]))
 
 
-def yardstick_fours(solos: Sequence[Solo], chance: Random) -> list[Phrase]:
+def baseline_fours(solos: Sequence[Solo], chance: Random) -> list[Phrase]:
     places = [(solo, bar) for solo in solos for bar in range(0, len(solo.phrase.changes.bars) - FOUR + 1, FOUR)]
     return [four_of(*place) for place in chance.sample(places, min(len(places), _YARDSTICK_FOURS))]
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
+from miles_bridge.analysis.confidence import Interval, t_interval
 from miles_bridge.analysis.features import features_of, mean, observations_of, pooled
-from miles_bridge.analysis.intervals import Interval, t_interval
 from miles_bridge.analysis.measures import Measure
 from miles_bridge.evaluation.limits import dries_up
 from miles_bridge.evaluation.population import Originals, Shares, difference, reply_scores, shares_of
@@ -25,7 +25,7 @@ COLUMNS = (
         "difference",
         "Difference",
         2,
-        "Mean of the five distributions' differences from the yardstick. Lower is closer.",
+        "Mean of the five distributions' differences from the baseline. Lower is closer.",
     ),
     Measure("chord_tone_share", "Chord tones", 2, "Share of notes that the chord symbol names."),
     Measure("note_count", "Notes", 1, "Notes in an answer."),
@@ -66,12 +66,12 @@ class Row:
     """95%, taking each take as one observation."""
 
 
-def row_of(name: str, rounds: Sequence[Round], yardstick: Shares, originals: Originals | None) -> Row:
+def row_of(name: str, rounds: Sequence[Round], baseline: Shares, originals: Originals | None) -> Row:
     answered = [(answer, one.solo) for one in rounds for answer in one.answers if answer is not None]
     answers = [answer for answer, _ in answered]
     shares = shares_of(answers)
-    differences = {key: difference(shares[key], yardstick[key]) for key in shares}
-    observed = [observations_of(answer, None) for answer in answers]
+    differences = {key: difference(shares[key], baseline[key]) for key in shares}
+    observed = list(map(observations_of, answers))
     features = list(map(features_of, answers, observed))
     runs = [originals.longest_run(answer.notes, solo) for answer, solo in answered] if originals else []
     replies = [reply for one in rounds if (reply := _reply(one)) is not None]

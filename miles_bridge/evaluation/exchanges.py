@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from miles_bridge.analysis.turns import phrases_of
+from miles_bridge.music.line import PUSH_BEATS
 from miles_bridge.music.midi_events import key_events, played_notes
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase
@@ -47,13 +48,20 @@ class Exchange:
             for note in shifted(self.take.player_notes, -origin)
             if first <= note.onset_beats < answer.end_beats - 2
         ]
+        bars = (bar for turn in self.turns for bar in self.take.bars_of(turn))
+        left_hand = shifted(self.take.left_hand, -origin)
         return replace(
             self.take,
             started="",
             tempos=(Tempo(0.0, self.call.tempo_bpm),),
             turns=(call, answer),
             player_events=key_events(played),
-            miles_notes=played_notes(key_events(shifted(self.answer.notes, answer.start_beats))),
+            miles_notes=played_notes(key_events(shifted(self.take.miles_notes_in(self.turns[1]), -origin))),
+            left_hand=tuple(
+                n for n in left_hand if answer.start_beats - PUSH_BEATS <= n.onset_beats < answer.end_beats
+            ),
+            bars=tuple(replace(bar, start_beats=bar.start_beats - origin) for bar in bars),
+            following=self.answer.changes.following,
             band_notes={},
         )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from miles_bridge.analysis.marks import title_of
 from miles_bridge.app.offline import trade
 from miles_bridge.evaluation.calls import FOUR, Calls
 from miles_bridge.music.midi_events import key_events
@@ -49,5 +50,5 @@ def engrave(passage: Passage) -> Engraved:
     from miles_bridge.analysis.engraving import engraved
     from miles_bridge.analysis.notation import passages_musicxml
 
-    musicxml = passages_musicxml(passage.take.chart.title, [("", passage.take)], passage.names)
+    musicxml = passages_musicxml(title_of(passage.take), [("", passage.take)], passage.names)
     return Engraved(musicxml, engraved(musicxml))

@@ -22,7 +22,7 @@ LEAST_NOTES = 3
 MOST_NOTES_A_SECOND = 12.0
 
 
-class Strain(NamedTuple):
+class LimitTest(NamedTuple):
     name: str
     steps: dict[str, Distortion]
     """From mild to extreme."""
@@ -62,17 +62,19 @@ def _thinned(notes: int) -> Distortion:
     return lambda call, _: call.notes[:notes]
 
 
-STRAINS = (
-    Strain("Clusters", {f"{keys} keys": _clusters(keys) for keys in (2, 4, 7, 12)}),
-    Strain(
+LIMIT_TESTS = (
+    LimitTest("Clusters", {f"{keys} keys": _clusters(keys) for keys in (2, 4, 7, 12)}),
+    LimitTest(
         "Atonal lines",
         {"1 in 4": _atonal(0.25, 2), "half": _atonal(0.5, 3), "all": _atonal(1, 6), "leaps": _atonal(1, 24)},
     ),
-    Strain(
+    LimitTest(
         "Odd groupings",
         {"3:2": _grouped(3, 2), "5:4": _grouped(5, 4), "7:2": _grouped(7, 2), "free": _grouped(7, 3, 0.4)},
     ),
-    Strain("Silence", {"6 notes": _thinned(6), "3 notes": _thinned(3), "1 note": _thinned(1), "nothing": _thinned(0)}),
+    LimitTest(
+        "Silence", {"6 notes": _thinned(6), "3 notes": _thinned(3), "1 note": _thinned(1), "nothing": _thinned(0)}
+    ),
 )
 
 

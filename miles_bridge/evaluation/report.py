@@ -15,7 +15,7 @@ from miles_bridge.analysis.plots import Series, plot
 from miles_bridge.analysis.tables import aligned, csv_text, printable
 from miles_bridge.evaluation import limits
 from miles_bridge.evaluation.comparison import COLUMNS, Row
-from miles_bridge.evaluation.limits import STRAINS, Verdict
+from miles_bridge.evaluation.limits import LIMIT_TESTS, Verdict
 from miles_bridge.evaluation.population import DISTRIBUTIONS, Shares
 from miles_bridge.music.take import Take
 
@@ -41,11 +41,11 @@ class Evaluation:
     """A sentence on where the calls come from."""
     corpus_solos: int
     credit: str = ""
-    yardstick: Shares = field(default_factory=dict)
+    baseline: Shares = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
     readings: dict[str, list[Example]] = field(default_factory=dict)
     verdicts: dict[str, dict[str, dict[str, Verdict]]] = field(default_factory=dict)
-    """By partner, strain and step."""
+    """By partner, test and step."""
     plain_verdicts: dict[str, Verdict] = field(default_factory=dict)
     extremes: dict[str, list[Example]] = field(default_factory=dict)
     seed_phrase: str = ""
@@ -86,8 +86,8 @@ def evaluation_csv(found: Evaluation) -> str:
 def evaluation_json(found: Evaluation) -> str:
     verdicts = {
         partner: {"Plain": {"plain": asdict(found.plain_verdicts[partner])}}
-        | {strain: {step: asdict(verdict) for step, verdict in steps.items()} for strain, steps in strains.items()}
-        for partner, strains in found.verdicts.items()
+        | {test: {step: asdict(verdict) for step, verdict in steps.items()} for test, steps in tests.items()}
+        for partner, tests in found.verdicts.items()
     }
     population = {
         row.name: {
@@ -104,7 +104,7 @@ def evaluation_json(found: Evaluation) -> str:
         "corpus_solos": found.corpus_solos,
         "comparison": found.table,
         "bins": {one.key: one.bins for one in DISTRIBUTIONS},
-        "yardstick": found.yardstick,
+        "yardstick": found.baseline,
         "population": population,
         "limits": verdicts,
         "faults": found.faults,
@@ -113,26 +113,27 @@ def evaluation_json(found: Evaluation) -> str:
 
 
 def evaluation_html(found: Evaluation) -> str:
-    yardstick = "Corpus" if found.corpus_solos else "Calls"
+    baseline = "Corpus" if found.corpus_solos else "Calls"
     names = [row.name for row in found.rows]
     intervals = [row.reply_interval for row in found.rows]
     replies = Series("Reply", [row.values["reply"] for row in found.rows], intervals, "miles")
     chance = Series("Chance", [0.5] * len(names), colour="muted", kind="lines")
     return render(
         "evaluation.html",
+        "miles_bridge.evaluation",
         found=found,
         columns=COLUMNS,
         distributions=DISTRIBUTIONS,
-        strains=STRAINS,
+        tests=LIMIT_TESTS,
         limits=limits,
-        yardstick=yardstick,
+        baseline=baseline,
         reply_plot=plot("Reply, with 95% intervals", names, [replies, chance], "dots", width=620, height=200),
-        plots={row.name: _distribution_plots(row, yardstick, found.yardstick) for row in found.rows},
+        plots={row.name: _distribution_plots(row, baseline, found.baseline) for row in found.rows},
         picture=picture_html,
     )
 
 
-def _distribution_plots(row: Row, yardstick: str, shares: Shares) -> list[Markup]:
+def _distribution_plots(row: Row, baseline: str, shares: Shares) -> list[Markup]:
     def series(name: str, values: Sequence[float] | None, bins: int, colour: str) -> Series:
         return Series(name, [100 * value for value in values] if values else [None] * bins, colour=colour)
 
@@ -141,7 +142,7 @@ def _distribution_plots(row: Row, yardstick: str, shares: Shares) -> list[Markup
             f"{one.label}, %",
             one.bins,
             [
-                series(yardstick, shares[one.key], len(one.bins), "muted"),
+                series(baseline, shares[one.key], len(one.bins), "muted"),
                 series("Answers", row.shares[one.key], len(one.bins), "miles"),
             ],
             "bars",

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import product
 from random import Random
 
+from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.pages import render
 from miles_bridge.app.processes.pool import Pool
 from miles_bridge.corpus.download import WEIMAR_NOTICE
@@ -18,7 +19,7 @@ from miles_bridge.evaluation.calls import CALLS_IN_A_TAKE, FOUR, TAKE_BARS, Call
 from miles_bridge.evaluation.comparison import Round, row_of
 from miles_bridge.evaluation.exchanges import Exchange, exchanges_of
 from miles_bridge.evaluation.jobs import Passage, Trial, engrave, play
-from miles_bridge.evaluation.limits import STRAINS, verdict
+from miles_bridge.evaluation.limits import LIMIT_TESTS, verdict
 from miles_bridge.evaluation.population import Originals, shares_of
 from miles_bridge.evaluation.report import Evaluation, Example
 from miles_bridge.formats.charts import DEFAULT_TUNE, load_chart
@@ -39,7 +40,7 @@ _LEAST_CALL_NOTES = 6
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationPlan:
     partners: Sequence[str]
     views: Sequence[str]
     seed: int
@@ -55,7 +56,7 @@ class Plan:
     """What the names of the files begin with, as seen from the report."""
 
 
-def evaluate(plan: Plan, solos: Sequence[Solo], pool: Pool) -> tuple[Evaluation, dict[str, bytes]]:
+def evaluate(plan: EvaluationPlan, solos: Sequence[Solo], pool: Pool) -> tuple[Evaluation, dict[str, bytes]]:
     """What was found, and the files that go with the report. They depend on the plan and the corpus alone."""
     run = _Run(plan, solos, pool)
     for view in plan.views:
@@ -66,7 +67,7 @@ def evaluate(plan: Plan, solos: Sequence[Solo], pool: Pool) -> tuple[Evaluation,
 class _Run:
     """Has a method for each of `VIEWS`."""
 
-    def __init__(self, plan: Plan, solos: Sequence[Solo], pool: Pool) -> None:
+    def __init__(self, plan: EvaluationPlan, solos: Sequence[Solo], pool: Pool) -> None:
         self._plan, self._solos, self._pool = plan, solos, pool
         takes = -(-plan.fours // CALLS_IN_A_TAKE)
         self._chart = plan.charts[0] if plan.charts else load_chart(DEFAULT_TUNE)
@@ -115,8 +116,8 @@ class _Run:
 
     def population(self) -> None:
         found, calls = self.found, [[one.call for one in take] for take in next(iter(self._exchanges.values()))]
-        corpus = sources.yardstick_fours(self._solos, self._chance("yardstick"))
-        found.yardstick = shares_of(corpus if self._solos else [call for take in calls for call in take])
+        corpus = sources.baseline_fours(self._solos, self._chance("yardstick"))
+        found.baseline = shares_of(corpus if self._solos else [call for take in calls for call in take])
         rounds = {
             name: [
                 Round(heard, [None if one.failed else one.answer for one in take])
@@ -129,7 +130,7 @@ class _Run:
                 answers = [sources.four_of(solo, bar) for bar in range(FOUR, TAKE_BARS, 2 * FOUR)]
                 rounds.setdefault(SOLOISTS, []).append(Round(heard, answers, solo.name))
         originals = Originals(self._solos) if self._solos else None
-        found.rows = [row_of(name, played, found.yardstick, originals) for name, played in rounds.items()]
+        found.rows = [row_of(name, played, found.baseline, originals) for name, played in rounds.items()]
 
     def reading(self) -> None:
         drawn = list(product(self._plan.partners, self._draw("reading", self._plan.examples)))
@@ -143,18 +144,18 @@ class _Run:
 
     def limits(self) -> None:
         seed = self._plan.seed
-        steps = [(strain, step) for strain in STRAINS for step in strain.steps]
-        distortions = [None, *(strain.steps[step] for strain, step in steps)]
+        steps = [(test, step) for test in LIMIT_TESTS for step in test.steps]
+        distortions = [None, *(test.steps[step] for test, step in steps)]
         trials = [Trial(sources.riff_calls(self._chart, seed, one), Settings(seed=seed)) for one in distortions]
         for partner, takes in self._play("Testing limits", trials).items():
-            plain, *strained = map(exchanges_of, takes)
+            plain, *distorted = map(exchanges_of, takes)
             self.found.plain_verdicts[partner] = verdict(plain)
-            verdicts = self.found.verdicts[partner] = {strain.name: {} for strain in STRAINS}
+            verdicts = self.found.verdicts[partner] = {test.name: {} for test in LIMIT_TESTS}
             extremes = {}
-            for (strain, step), exchanges in zip(steps, strained, strict=True):
-                verdicts[strain.name][step] = verdict(exchanges)
-                caption = f"{strain.name}: {step}{_failure(exchanges[-1])}"
-                extremes[strain.name] = Example(caption, exchanges[-1].excerpt())
+            for (test, step), exchanges in zip(steps, distorted, strict=True):
+                verdicts[test.name][step] = verdict(exchanges)
+                caption = f"{test.name}: {step}{_failure(exchanges[-1])}"
+                extremes[test.name] = Example(caption, exchanges[-1].excerpt())
             self.found.extremes[partner] = list(extremes.values())
 
     def composition(self) -> None:
@@ -198,7 +199,7 @@ class _Run:
         self.files[f"{folder}/book.musicxml"] = passages_musicxml(BOOK_TITLE, list(zip(numbers, fours, strict=True)))
         engravings = self._pool.map("Binding the book", engrave, [Passage(take) for take in fours])
         pages = [(f"four-{n}", engraved.picture) for n, engraved in zip(numbers, engravings, strict=True)]
-        page = render("book.html", title=BOOK_TITLE, fours=pages, credit=self.found.credit)
+        page = render("book.html", "miles_bridge.evaluation", title=BOOK_TITLE, fours=pages, credit=self.found.credit)
         self.files[f"{folder}/book.html"] = page.encode()
 
 
@@ -221,13 +222,23 @@ def _continued(phrase: Calls, played: Take) -> Take:
         Turn("player", 0.0, end_beats, 0, phrase.bar_count, answer.feel),
         Turn("miles", end_beats, answer.length_beats, phrase.bar_count, FOUR, answer.feel, device=answer.device),
     )
-    notes = shifted(played.miles_notes, end_beats - answer.start_beats)
-    return replace(played, chart=chart, turns=turns, player_events=key_events(seed), miles_notes=notes)
+    notes, left_hand = (
+        shifted(hand, end_beats - answer.start_beats) for hand in (played.miles_notes, played.left_hand)
+    )
+    return replace(
+        played,
+        chart=chart,
+        turns=turns,
+        bars=(),
+        player_events=key_events(seed),
+        miles_notes=notes,
+        left_hand=left_hand,
+    )
 
 
 def _one_track(take: Take) -> bytes:
     """Both sides as a plain MIDI file, for a DAW. MIDI has no time before bar 1, so a push begins on it."""
-    sounding = [note for note in take.player_notes + take.miles_notes if note.end_beats > 0]
+    sounding = [note for note in take.player_notes + take.miles_notes + take.left_hand if note.end_beats > 0]
     notes = [note.spanning(max(note.onset_beats, 0.0), note.end_beats) for note in sounding]
-    song = MidiSong((Track("Line", key_events(notes)),), take.tempos, ((0.0, take.chart.bars[0].meter),))
-    return midi_bytes(song, take.chart.title)
+    song = MidiSong((Track("Line", key_events(notes)),), take.tempos, ((0.0, take.bars[0].bar.meter),))
+    return midi_bytes(song, title_of(take))

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from miles_bridge.analysis.pages import render
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.chords.grammar import pretty
 from miles_bridge.music.chords.key import key_name
 from miles_bridge.protocol.settings import WHOLE_CHORUS, Settings
 from miles_bridge.study.conditions import chart_of
 from miles_bridge.study.folder import Study
-from miles_bridge.study.page import render
 from miles_bridge.study.plan import Slot
 
 
@@ -53,4 +53,4 @@ def charts_html(study: Study) -> str:
     """It names neither the study nor its partners, and tells nothing of anyone's order."""
     has_warm_up = study.design.warm_up_tune is not None
     sheets = [_sheet(*tune, warm_up=has_warm_up and index == 0) for index, tune in enumerate(charts_of(study))]
-    return render("charts.html", sheets=sheets)
+    return render("charts.html", "miles_bridge.study", sheets=sheets)

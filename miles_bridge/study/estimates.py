@@ -10,8 +10,8 @@ from statistics import correlation, linear_regression
 from msgspec import Struct
 from scipy import special  # scipy.stats would add two seconds to every report.
 
+from miles_bridge.analysis.confidence import Interval, sample_deviation, t_interval
 from miles_bridge.analysis.features import mean
-from miles_bridge.analysis.intervals import Interval, sample_deviation, t_interval
 from miles_bridge.study.questions import SCALE
 
 _Z = float(special.ndtri(0.975))

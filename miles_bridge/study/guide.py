@@ -235,7 +235,7 @@ class SittingGuide(_Asker):
         except (MilesError, OSError):
             self._stop_for_files()
             return
-        played, wanted = len(take.changes.bars), len(take.chart.bars) * self._study.conditions(slot.tune)["choruses"]
+        played, wanted = len(take.bars), len(take.chart.bars) * self._study.conditions(slot.tune)["choruses"]
         if departed:
             form = Form("departed", "That take cannot count", departed, accept_label="Play it again")
             self._ask(form, lambda reply: rated(FormReply(reply.name, accepted=False)))

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from miles_bridge.analysis.intervals import Interval
+from miles_bridge.analysis.confidence import Interval
 from miles_bridge.analysis.pages import figure
 from miles_bridge.study.estimates import Accuracy, Likert, Mean
 from miles_bridge.study.questions import QUESTIONS
+from miles_bridge.study.report_files import METHOD_OPENING
 from miles_bridge.study.summary import ByRole, Playing, Summary
 
 METHOD = (
-    "Scores run from 1 (strongly disagree) to 5 (strongly agree). Brackets hold 95% confidence intervals; values that "
+    f"{METHOD_OPENING} (strongly agree). Brackets hold 95% confidence intervals; values that "
     "are all equal give none. Those of mean scores treat ratings as independent; to compare partners, read the "
     "differences, where each pupil counts once."
 )

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-from miles_bridge.analysis.pages import environment
+from miles_bridge.analysis.marks import title_of
+from miles_bridge.analysis.pages import render
 from miles_bridge.analysis.picture import picture_html
 from miles_bridge.errors import MilesError
 from miles_bridge.study.blinding import Blinding
@@ -19,14 +20,10 @@ from miles_bridge.takes.file import read_take
 Section = Literal["ratings", "pairs"]
 
 
-def render(template: str, /, **values: object) -> str:
-    return environment("miles_bridge.study").get_template(template).render(values)
-
-
 @lru_cache(maxsize=1024)
 def _shown(take: Path) -> dict[str, str]:
     music = read_take(take)
-    return {"tune": music.chart.title, "picture": picture_html(music, blind=True)}
+    return {"tune": title_of(music), "picture": picture_html(music, blind=True)}
 
 
 def write_page(study: Study, rater: str, only: Section | None = None) -> Path:
@@ -39,6 +36,7 @@ def write_page(study: Study, rater: str, only: Section | None = None) -> Path:
     name = f"{rater}-{only}" if only else rater
     text = render(
         "rate.html",
+        "miles_bridge.study",
         name=name,
         setup={"format_version": FORMAT_VERSION, "rater": rater, "page": blinding.page},
         instructions=study.config.instructions.strip(),

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from miles_bridge.analysis.measures import BY_KEY, SIDE_NAMES
+from miles_bridge.analysis.pages import render
 from miles_bridge.analysis.plots import Series, plot
 from miles_bridge.study.estimates import Mean
 from miles_bridge.study.layout import METHOD, extent, heading, tables_of
-from miles_bridge.study.page import render
 from miles_bridge.study.questions import QUESTIONS
 from miles_bridge.study.summary import ByRole, Playing, Summary
 
@@ -79,7 +79,10 @@ def _plots(summary: Summary) -> dict[str, list[Markup]]:
         "partner": _rating_plots(summary.by_partner),
         "tune": _rating_plots(summary.by_tune) if len(summary.by_tune) > 1 else [],
         "sitting": _rating_plots(summary.by_sitting) if len(summary.by_sitting) > 1 else [],
-        "agreement": [Markup(render("scatter.html", role=role, fit=fit)) for role, fit in summary.agreement.items()],
+        "agreement": [
+            Markup(render("scatter.html", "miles_bridge.study", role=role, fit=fit))
+            for role, fit in summary.agreement.items()
+        ],
     }
     if summary.ordering:
         shares = summary.ordering.by_partner
@@ -103,4 +106,4 @@ def report_html(summaries: list[Summary]) -> str:
         }
         for summary in summaries
     ]
-    return render("report.html", studies=studies, method=METHOD, questions=QUESTIONS)
+    return render("report.html", "miles_bridge.study", studies=studies, method=METHOD, questions=QUESTIONS)

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.turns import MeasuredTake, measured
+from miles_bridge.formats.midi import read_midi
 from miles_bridge.study.answers import stored_answers
 from miles_bridge.study.blinding import repeated_pairs
 from miles_bridge.study.folder import Study, StudyTake
 from miles_bridge.study.records import RATINGS_SUFFIX, Scores, SelfRating, Thoughts, read_record
-from miles_bridge.takes.file import read_take
+from miles_bridge.takes.file import take_of
 
 Role = Literal["self", "expert", "peer"]
 Measurer = Callable[[Sequence[Path]], list[MeasuredTake]]
@@ -74,17 +76,17 @@ class Results:
 
 
 def measured_file(path: Path) -> MeasuredTake:
-    return measured(path.stem, read_take(path))
+    return measured(path.stem, take_of(read_midi(path, band=False), str(path)))
 
 
 def _trials(study: Study, takes: list[tuple[StudyTake, MeasuredTake]]) -> dict[str, Trial]:
     """By name. Two tunes with one title, such as a tune at two tempos, are told apart by their places in the config."""
     places = {played.name: study.design.tunes.index(played.slot.tune) + 1 for played, _ in takes if played.slot}
-    titles = {places.get(played.name): one.take.chart.title for played, one in takes}
+    titles = {places.get(played.name): title_of(one.take) for played, one in takes}
     trials = {}
     for played, one in takes:
         slot = played.slot
-        title = titles[places[played.name]] if slot else one.take.chart.title
+        title = titles[places[played.name]] if slot else title_of(one.take)
         tune = f"{title} ({places[played.name]})" if list(titles.values()).count(title) > 1 else title
         pupil, sitting, partner = (slot.participant, slot.sitting, slot.partner) if slot else ("", None, one.partners)
         trials[played.name] = Trial(study.config.title, played.name, pupil, sitting, tune, partner)
@@ -132,7 +134,7 @@ def practice_results(folder: Path, measure: Measurer) -> Results:
     for (_, rating), one in zip(rated, measure([path for path, _ in rated]), strict=True):
         if rating.scores:
             sitting = days.index(rating.saved.date()) + 1
-            trial = Trial("Practice", one.name, "you", sitting, one.take.chart.title, one.partners)
+            trial = Trial("Practice", one.name, "you", sitting, title_of(one.take), one.partners)
             results.takes[trial] = one
             results.ratings.append(Rating(trial, "self", "you", rating.scores, rating.comment))
     return results

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from miles_bridge.analysis.tables import printable
 from miles_bridge.formats.files import write_whole
 from miles_bridge.study.answers import stored_answers
 from miles_bridge.study.exports import delete_exports, holds_only_others
 from miles_bridge.study.folder import Study
+from miles_bridge.study.personal_data import PersonalData
 from miles_bridge.study.records import write_record
 from miles_bridge.study.spreadsheets import without_person
-from miles_bridge.study.traces import Traces
 
 _Value = TypeVar("_Value")
 
@@ -31,6 +33,22 @@ class Withdrawal:
     """The researcher's own tables, which lost only rows."""
     doubtful: list[Path] = field(default_factory=list)
     """The researcher's other files that mention the person. They are left as they are."""
+
+    def lines(self, person: str) -> Iterator[str]:
+        """For the terminal."""
+        yield f"{person} has withdrawn, and their data is deleted."
+        for words, paths in (
+            ("Deleted", self.deleted),
+            ("Took their rows out of", self.trimmed),
+            ("Delete this yourself if you still have it, as it was edited or moved since MILES wrote it:", self.missed),
+            (f"Check this yourself, as it may hold data of {person} among your own work:", self.doubtful),
+        ):
+            yield from (f"{words} {printable(str(path))}" for path in paths)
+        yield (
+            "MILES cannot reach pages that you sent out, answer files that you received, backups, or anything else "
+            "outside the study's folder, such as reports made from copies of its CSV files. It cannot look into "
+            "archives or documents of other programs."
+        )
 
 
 def withdraw(study: Study, person: str) -> Withdrawal:
@@ -63,14 +81,14 @@ def _about_others(by_take: dict[str, _Value], person: str) -> dict[str, _Value]:
 
 def _clear_folder(study: Study, person: str, done: Withdrawal) -> None:
     """Deal with what the study's list of exports does not know: copies, and reports made by other routes."""
-    traces = Traces(study, person)
-    for path, data in traces.files():
-        if traces.is_copy(path, data):
+    theirs = PersonalData(study, person)
+    for path, data in theirs.files():
+        if theirs.is_copy(path, data):
             if not holds_only_others(study, path, person):
                 path.unlink()
                 done.deleted.append(path)
         elif path.suffix.lower() in (".csv", ".tsv") and (rest := without_person(path, person)) is not None:
             write_whole(path, rest)
             done.trimmed.append(path)
-        elif traces.is_mentioned(path, data):
+        elif theirs.is_mentioned(path, data):
             done.doubtful.append(path)

@@ -16,4 +16,4 @@ def take_of(player=(), miles=(), turns=2, chart=None, bars=4, bpm=120.0, feel="s
         Turn(("player", "miles")[i % 2], edges[i], edges[i + 1] - edges[i], bars * i, bars, feel) for i in range(turns)
     )
     about = {"partner": "sideman", "seed": 1, "started": "", "turns": plan, "tempos": (Tempo(0.0, bpm),), **fields}
-    return Take(chart, player_events=key_events(player), miles_notes=tuple(miles), **about)
+    return Take(chart, player_events=key_events(player), miles_notes=tuple(sorted(miles)), **about)

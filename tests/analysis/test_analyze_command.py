@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from miles_bridge.analysis.order import in_counting_order
+from miles_bridge.analysis.name_order import in_counting_order
 from miles_bridge.cli.main import main
 from miles_bridge.formats.midi import MidiSong, Track, midi_bytes
 from miles_bridge.music.midi_events import key_events

@@ -1,6 +1,6 @@
 import json
 from dataclasses import asdict, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given
@@ -10,10 +10,12 @@ from pytest import approx
 from miles_bridge.analysis.features import features_of, observations_of
 from miles_bridge.analysis.turns import measured, phrases_of
 from miles_bridge.music.chart import Key
+from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import swung
 from miles_bridge.music.take import Tempo
+from miles_bridge.music.transpose import transposed
 from tests.analysis.builders import take_of
 from tests.support import chart_of, run_of
 
@@ -23,7 +25,7 @@ C_MAJOR = Key(0)
 
 def features(notes, chords="C | C | C | C", key=C_MAJOR, bpm=120.0, meter=(4, 4)):
     phrase = Phrase(tuple(notes), chart_of(chords, meter).chorus, bpm)
-    return features_of(phrase, observations_of(phrase, key))
+    return features_of(phrase, observations_of(phrase, [key] * len(phrase.changes.bars)))
 
 
 def at(onsets):
@@ -143,8 +145,12 @@ def test_any_playing_gives_finite_values_within_their_ranges(player, miles, mete
     take = take_of(player, miles, chart=chart_of(meter=meter, key=Key(5)), bpm=bpm)
     turns = measured("", take).turns
     start, end = take.turns[1].start_beats, take.turns[1].end_beats
-    assert turns[1].features.note_count == sum(start - 0.25 <= note.onset_beats < end + 0.25 for note in miles)
+    own = sorted(note for note in miles if start - PICKUP_BEATS <= note.onset_beats < end + LANDING_BEATS)
+    apart = sum(after.onset_beats - note.onset_beats > bpm / 600 for note, after in pairwise(own))
+    assert apart + bool(own) <= turns[1].features.note_count <= len({note.onset_beats for note in own})
     assert (turns[1].edit_share is not None) == all(turn.features.note_count for turn in turns)
+    if turns[1].edit_share is not None:
+        assert (turns[1].edit_share == 0) == (turns[0].tokens == turns[1].tokens)
     for turn in turns:
         values = turn.values
         json.dumps(values, allow_nan=False)
@@ -152,6 +158,18 @@ def test_any_playing_gives_finite_values_within_their_ranges(player, miles, mete
             assert values[key] is None or 0 <= values[key] <= 1 + 1e-9
         for key in ("extrema_ratio", "note_share_135", "note_range", "velocity_deviation"):
             assert (values[key] is not None) == (values["note_count"] > 0)
-        assert values["density"] is not None
+        assert values["density"] == 0 or values["note_count"] > 0
         assert values["npvi"] is None or (values["note_count"] >= 3 and 0 <= values["npvi"] <= 200)
         assert values["swing_ratio"] is None or values["swing_ratio"] > 0
+
+
+@given(NOTES, st.integers(1, 11), st.floats(40, 300))
+def test_a_line_measures_the_same_in_every_key(miles, semitones, bpm):
+    chart, line = chart_of(key=Key(5)), [replace(note, pitch=40 + note.pitch % 48) for note in miles]
+    here = measured("", take_of(miles=line, chart=chart, bpm=bpm)).turns[1]
+    moved = take_of(miles=shifted(line, semitones=semitones), chart=transposed(chart, semitones), bpm=bpm)
+    there = measured("", moved).turns[1]
+    assert there.values == approx(here.values)
+    if shares := here.features.note_shares:
+        assert there.features.note_shares == shares[-semitones:] + shares[:-semitones]
+        assert sum(shares) == approx(1)

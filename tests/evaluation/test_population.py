@@ -6,7 +6,7 @@ from pytest import approx
 from miles_bridge.evaluation.calls import calls_from_solos, riff_calls
 from miles_bridge.evaluation.comparison import Round, row_of
 from miles_bridge.evaluation.exchanges import exchanges_of
-from miles_bridge.evaluation.limits import STRAINS, verdict
+from miles_bridge.evaluation.limits import LIMIT_TESTS, verdict
 from miles_bridge.evaluation.population import DISTRIBUTIONS, Originals, difference, reply_scores, shares_of
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase, Solo
@@ -73,7 +73,7 @@ def test_what_breaks_is_named(answer, breaks):
 @pytest.mark.parametrize("meter", [(4, 4), (3, 4), (1, 4)])
 def test_every_step_out_of_the_idiom_is_a_different_call_within_the_players_turn(meter):
     chart = chart_of(meter=meter)
-    calls = [riff_calls(chart, 1, step).notes for strain in STRAINS for step in strain.steps.values()]
+    calls = [riff_calls(chart, 1, step).notes for test in LIMIT_TESTS for step in test.steps.values()]
     assert all(chart.bar_at(note.onset_beats) % 8 < 4 and note.length_beats > 0 for notes in calls for note in notes)
     assert len(set(calls)) >= (16 if meter[0] > 1 else 13)
 

@@ -94,6 +94,8 @@ const Picture = (() => {
       if (beat === Math.max(row.start, 0) || (beat < row.end && data.turns.some((turn) => turn.start === beat)))
         add(svg, "text", { class: "small", x: x(beat), y: TOP - 4 }, data.bars[bar]);
     });
+    for (const [beat, words] of data.marks.filter(([beat]) => beat >= row.start && beat < row.end))
+      add(svg, "text", { class: "small mark", x: x(beat) + 3, y: TOP + 11 }, words);
     for (let pitch = Math.ceil(lowest / 12) * 12; pitch <= highest; pitch += 12)
       add(svg, "text", { class: "small", x: 0, y: y(pitch) + step }, nameOf(pitch));
     for (const side of ["player", "miles"]) {
