@@ -12,13 +12,13 @@ from miles_bridge.analysis.report_files import Format
 from miles_bridge.analysis.sources import MIDI_SUFFIXES, Export, read_takes
 from miles_bridge.analysis.tables import printable
 from miles_bridge.analysis.turns import measured
-from miles_bridge.cli.options import trade_bars
+from miles_bridge.cli.options import add_settings, applied, changes_from
 from miles_bridge.cli.sheet import add_chart_arguments, chart_from
 from miles_bridge.errors import MilesError
 from miles_bridge.folders import takes_folder
 from miles_bridge.formats.files import write_whole
 from miles_bridge.music.take import Take
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import DECLARED, Settings
 
 _SCORES_WORTH_A_PROCESS = 8
 _HELP = {
@@ -26,13 +26,6 @@ _HELP = {
     Format.CSV: "the same, one row a turn",
     Format.HTML: "a page with the piano roll, plots and playback",
     Format.MUSICXML: "notation with chord symbols; for several takes FILE is a folder",
-}
-_EXPORT_SETTINGS = {
-    "trade": "trade_bars",
-    "first": "first",
-    "head": "head_choruses",
-    "form_start": "form_start_bar",
-    "feel": "feel",
 }
 
 
@@ -46,11 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for side, whose in (("player", "your"), ("miles", "MILES's")):
         hint = f"{whose} track, by name or number; repeat it for more"
         daw.add_argument(f"--{side}", f"--{side}-track", metavar="TRACK", action="append", default=[], help=hint)
-    daw.add_argument("--trade", metavar="BARS", type=trade_bars, help="bars in a turn, or 'chorus' (default: 4)")
-    daw.add_argument("--first", choices=("player", "miles"), help="who began (default: player)")
-    daw.add_argument("--head", metavar="CHORUSES", type=int, help="choruses of melody before the trading")
-    daw.add_argument("--form-start", metavar="BAR", type=int, help="the project's bar on which the form begins")
-    daw.add_argument("--feel", choices=("swing", "straight"), help="(default: the chart's)")
+    add_settings(parser, "analyze")
     add_chart_arguments(parser)
 
 
@@ -91,18 +80,13 @@ def _paths_and_outputs(args: argparse.Namespace) -> tuple[list[Path], dict[Forma
 
 
 def _export(args: argparse.Namespace) -> Export | None:
-    given = {option: getattr(args, option) for option in _EXPORT_SETTINGS if getattr(args, option) is not None}
+    changes = changes_from(args)
     if args.sheet is None:
-        others = [option for option in ("player", "miles", "song", "bars", "transpose", "key") if getattr(args, option)]
-        if stray := [*given, *others]:
-            raise MilesError(f"--{stray[0].replace('_', '-')} describes a DAW's export, so it needs --sheet")
+        others = [name for name in ("player", "miles", "song", "bars", "transpose", "key") if getattr(args, name)]
+        if stray := [*(DECLARED[name].flag for name in changes), *(f"--{name}" for name in others)]:
+            raise MilesError(f"{stray[0]} describes a DAW's export, so it needs --sheet")
         return None
-    settings = Settings()
-    for option, value in given.items():
-        try:
-            settings = settings.changed({_EXPORT_SETTINGS[option]: value})
-        except MilesError:
-            raise MilesError(f"--{option.replace('_', '-')} cannot be {value}") from None
+    settings = applied(Settings(), changes)
     return Export(chart_from(args.sheet, args), settings, args.player, args.miles)
 
 

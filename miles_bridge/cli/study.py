@@ -12,7 +12,7 @@ import msgspec
 
 from miles_bridge.analysis.tables import printable
 from miles_bridge.analysis.turns import MeasuredTake
-from miles_bridge.cli.options import add_rig_arguments
+from miles_bridge.cli.options import add_settings
 from miles_bridge.corpus.store import Corpus
 from miles_bridge.errors import MilesError, command_line, reason_for
 from miles_bridge.folders import corpus_folder
@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action("charts", _charts, "write printable charts to send ahead")
     sitting = action("run", _run, "run or resume a participant's next sitting")
     sitting.add_argument("participant", metavar="PARTICIPANT", help="a pseudonym, such as P1")
-    add_rig_arguments(sitting)
+    add_settings(sitting, "study")
     sitting.set_defaults(sync="internal")
     action("status", _status, "show how far everyone is")
     page = action("page", _page, "write the raters' pages")

@@ -86,6 +86,10 @@ def departure(study: Study, slot: Slot, take: Take) -> str | None:
     wanted_bpm = settings.tempo_for(chart)
     if edit := _edit(take.chart, chart, settings):
         return f"It was not played on the study's chart: {edit} differs."
+    for bar in take.bars:
+        written = chart.bar(bar.song_bar)
+        if (bar.key, bar.bar.meter, bar.bar.chords) != (chart.key, written.meter, written.chords):
+            return f"It left the study's chart in {bar.place}."
     for turn in take.turns:
         bpm = mean_tempo(take, turn)
         if not same_tempo(bpm, wanted_bpm):

@@ -20,6 +20,8 @@ CONDITIONS = (
     *("trade_bars", "first", "head_choruses", "choruses"),
 )
 """The settings that a study fixes, so that nobody's own preferences change a take."""
+_NO_ROUTINE = ("later_trades", "key_step", "tempo_step_bpm")
+"""These keep their defaults: a study's take has one key, tempo and trade length."""
 
 _USUAL = Settings(choruses=2)
 _MAX_CONFIG_BYTES = 200_000
@@ -41,14 +43,14 @@ class Design(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     settings: dict[str, Any] = {}
 
     def conditions(self, tune: Tune) -> dict[str, Any]:
-        """A value for each of `CONDITIONS`."""
+        """A value for each of `CONDITIONS`, with any routine switched off."""
         given = self.settings | ({"tune": tune} if isinstance(tune, str) else tune)
         if unknown := sorted(set(given) - set(CONDITIONS)):
             raise MilesError(f"a study cannot set {unknown[0]!r}; it can set {', '.join(CONDITIONS)}")
         if "tune" not in given:
             raise MilesError('a tune written as a table needs its sheet, as in { tune = "blues", tempo_bpm = 120 }')
         settings = _USUAL.changed(given)
-        return {name: getattr(settings, name) for name in CONDITIONS}
+        return {name: getattr(settings, name) for name in CONDITIONS + _NO_ROUTINE}
 
     @property
     def all_tunes(self) -> tuple[Tune, ...]:
