@@ -10,14 +10,14 @@ from pathlib import Path
 from miles_bridge.analysis.features import heard_at
 from miles_bridge.analysis.measures import MOST_IN_FULL
 from miles_bridge.analysis.name_order import in_counting_order
-from miles_bridge.engine.turns import TurnPlan
+from miles_bridge.engine.plan import Plan
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MidiSong, read_midi
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.music.midi_events import MidiEvent, is_press, key_events, played_notes
 from miles_bridge.music.notes import Note
-from miles_bridge.music.take import Take
+from miles_bridge.music.take import FOLLOWING_BARS, Take
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.takes.file import MILES_TRACK, PLAYER_TRACK, take_of
 
@@ -112,21 +112,24 @@ def _cut(song: MidiSong, export: Export, warn: Warn) -> Take:
         raise MilesError(f"those tracks have no notes from bar {settings.form_start_bar} on")
     if chart.bar_at(last_beat) > MAX_EXPORT_BARS:
         raise MilesError(f"it is longer than the limit for an export, {MAX_EXPORT_BARS:,} bars")
-    plan = TurnPlan.of(chart, settings)
+    plan = Plan.of(chart, settings)
     turns = plan.turns(max(last_beat - LANDING_BEATS, 1e-6) + 1e-6)
     # A last note across the barline closes its turn, unless it is the player's and opens one of theirs.
     last_heard = max((heard_at(note.onset_beats, note.length_beats) for note in played_notes(player)), default=0.0)
     if last_heard > turns[-1].end_beats and turns[-1].side == "miles":
         turns = plan.turns(last_heard)
+    bar_count = turns[-1].song_bar + turns[-1].bar_count
     take = Take(
         chart,
         partner="",
         seed=0,
         started="",
         tempos=song.tempos,
-        turns=tuple(replace(turn, feel=settings.feel or chart.feel) for turn in turns),
+        turns=tuple(turns),
         player_events=tuple(player),
         miles_notes=played_notes(miles),
+        bars=plan.bars(0, bar_count),
+        following=tuple(bar.bar for bar in plan.bars(bar_count, FOLLOWING_BARS)),
     )
 
     def in_miles_turn(note: Note, slack: float = 0.0) -> bool:

@@ -143,7 +143,8 @@ def _improvised(chart: Chart, seed: int) -> Phrase:
     notes: list[Note] = []
     for bar in range(0, bar_count, 4):
         changes = chart.changes(bar, min(4, bar_count - bar))
-        request = Request(call, changes, random.getrandbits(32), tempo_bpm, chart.feel, bar, Controls(response=0.3))
-        call = Phrase(soloist.answer(request).notes, changes, tempo_bpm, chart.feel)
+        feel = feel_over(changes, chart.feel)
+        request = Request(call, changes, random.getrandbits(32), tempo_bpm, feel, bar, Controls(response=0.3))
+        call = Phrase(soloist.answer(request).notes, changes, tempo_bpm, feel)
         notes += shifted(call.notes, chart.beat_of(bar))
     return Phrase(tuple(notes), chart.changes(0, bar_count), tempo_bpm, feel_over(chart.chorus, chart.feel))

@@ -17,7 +17,7 @@ from miles_bridge.music.line import LANDING_BEATS
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase, Solo
 from miles_bridge.music.riff import riff
-from miles_bridge.music.swing import offbeat_at, swung
+from miles_bridge.music.swing import feel_over, offbeat_at, swung
 from miles_bridge.takes.file import MILES_TRACK, PLAYER_TRACK, is_take
 
 FOUR = 4
@@ -91,7 +91,8 @@ def riff_calls(chart: Chart, seed: int, distort: Distortion | None = None, count
     tempo_bpm, notes = chart.tempo_bpm or USUAL_BPM, list[Note]()
     for bar in range(0, 2 * FOUR * count, 2 * FOUR):
         changes, chance = chart.changes(bar, FOUR), Random(f"{seed} {bar}")
-        call = Phrase(riff(changes, chance.getrandbits(32), tempo_bpm, chart.feel), changes, tempo_bpm, chart.feel)
+        feel = feel_over(changes, chart.feel)
+        call = Phrase(riff(changes, chance.getrandbits(32), tempo_bpm, feel), changes, tempo_bpm, feel)
         notes += shifted(distort(call, chance) if distort else call.notes, chart.beat_of(bar))
     return Calls(chart, tuple(sorted(notes)), tempo_bpm, chart.title, 2 * FOUR * count)
 

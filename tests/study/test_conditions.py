@@ -6,10 +6,13 @@ from pathlib import Path
 import pytest
 
 from miles_bridge.cli.options import changes_from
-from miles_bridge.music.take import Tempo
+from miles_bridge.music.take import Tempo, bars_over
+from miles_bridge.music.transpose import transposed
 from miles_bridge.protocol.events import Status
+from miles_bridge.protocol.settings import Settings
+from miles_bridge.study.conditions import chart_of, departure
 from miles_bridge.takes.file import read_take, take_bytes
-from tests.study.studies import CONFIG, command, new_study, play_all, report, sit_down, warmed_up
+from tests.study.studies import CONFIG, command, new_study, play_all, report, sit_down, take_of, warmed_up
 
 OWN_PARTNER = "from miles_bridge.partners.registry import load_partner\nMine = load_partner('token-random')\n"
 
@@ -138,3 +141,18 @@ def test_a_study_stored_in_format_1_goes_on_and_notices_an_edit(tmp_path, starte
 def test_the_suggested_command_can_be_pasted(tmp_path, capsys):
     line = command(capsys, "new", tmp_path / "my study").splitlines()[0]
     assert shlex.split(line.partition("then: ")[2]) == ["miles", "study", "run", str(tmp_path / "my study"), "P1"]
+
+
+def test_a_routine_among_the_users_settings_is_switched_off(study):
+    routine = Settings(key_step=5, tempo_step_bpm=10, later_trades=(2,))
+    settings = routine.changed(warmed_up(study).changes)
+    assert (settings.key_step, settings.tempo_step_bpm, settings.later_trades) == (0, 0, ())
+
+
+def test_a_take_that_changes_key_departs_from_the_study(study):
+    slot = study.sittings("P1")[0].slots[0]
+    chart, settings = chart_of(study, slot.tune)
+    take = replace(take_of(chart, slot.partner), tempos=(Tempo(0, settings.tempo_for(chart)),))
+    assert departure(study, slot, take) is None
+    moved = replace(take, bars=take.bars[:4] + bars_over(transposed(chart, 2), take.turns[1:]))
+    assert departure(study, slot, moved) == "It left the study's chart in chorus 1, bar 5."
