@@ -11,7 +11,7 @@ def themed(qapp):
 
 @pytest.fixture
 def opened(qtbot, themed):
-    """Opens a window with a scripted session behind it."""
+    """Opens a window with the engine behind it."""
 
     def open_session(*chart, **settings):
         session = Session(*chart, **settings)

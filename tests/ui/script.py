@@ -1,5 +1,6 @@
-"""A scripted session for the window's tests and its benchmark."""
+"""A window with the real engine and a scripted pianist behind it, for tests and benchmarks."""
 
+import math
 import random
 
 from PySide6.QtCore import QPoint, Qt
@@ -9,13 +10,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from miles_bridge.errors import MilesError
 from miles_bridge.music.chart import Key
-from miles_bridge.music.midi_events import key_events
+from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
-from miles_bridge.music.take import Turn
-from miles_bridge.protocol.events import Began, Notice, Planned, Played, Position, Sounded, Status, Turns
+from miles_bridge.protocol.events import FeedEvent, Notice, Position, Status
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.window import Configure, Loaded, Partners, Ports, TakeEntry, Takes, TuneEntry, Tunes
+from miles_bridge.takes.countdown import beat_at, turn_at
 from miles_bridge.ui.window import Window
+from tests.rig.bench import Bench
 from tests.support import chart_of
 
 BLUES = chart_of(title="Blues", key=Key(5))
@@ -37,47 +39,33 @@ def greeting(settings, chart=BLUES):
     return [settings, Loaded(chart), partners, Tunes(TUNES), Takes(TAKES), Ports(("Piano",), ("Synth",)), Status()]
 
 
-def _line(start, length, chance):
+def _line(length, chance):
     pitch, notes = chance.randint(60, 74), []
     for eighth in range(int(2 * length) - 3):
         pitch = min(max(pitch + chance.choice((-3, -2, -2, -1, 1, 2, 2, 4)), 55), 84)
         if chance.random() < 0.85:
-            notes.append(Note(start + eighth // 2 + eighth % 2 * 0.64, 0.3 if eighth % 2 else 0.58, pitch))
+            notes.append(Note(eighth // 2 + eighth % 2 * 0.64, 0.3 if eighth % 2 else 0.58, pitch))
     return tuple(notes)
 
 
-def trading(chart, bars=4, seed=1):
-    """(beat, event) for endless trading, with left-hand chords and a bass."""
-    chance, song_bar, call = random.Random(seed), 0, ()
-
-    def turn_from(first, **fields):
-        start, side = chart.beat_of(first), ("player", "miles")[first // bars % 2]
-        return Turn(side, start, chart.beat_of(first + bars) - start, first, bars, **fields)
-
-    while True:
-        turn = turn_from(song_bar)
-        start, notes = turn.start_beats, _line(turn.start_beats, turn.length_beats, chance)
-        if turn.side == "player":
-            call = notes
-            chords = [Note(start + b, 1.4, p) for b in range(0, int(turn.length_beats), 2) for p in (45, 51, 54)]
-            events = [(event.beat, Played(*event)) for event in key_events([*notes, *chords])]
-        else:
-            turn = turn_from(song_bar, device="sequence", call_motif=call[-9:-2], answer_motif=notes[:7])
-            events = [(start, Planned(notes)), *((note.onset_beats, Sounded("miles", note)) for note in notes)]
-        events += [(start + b, Sounded("bass", Note(start + b, 1, 40))) for b in range(int(turn.length_beats))]
-        yield start, Turns((turn, turn_from(song_bar + bars)))
-        yield from sorted(events, key=lambda timed: timed[0])
-        song_bar += bars
+def _answer(request):
+    notes = _line(request.changes.length_beats, random.Random(request.seed))
+    return Answer(notes, "sequence", request.call.notes[-9:-2], notes[:7])
 
 
 class Session:
-    """Stands behind a window: it keeps the commands, answers `Configure`, and owns the clock."""
+    """Stands behind a window: it keeps the commands, answers `Configure`, and passes on the engine's feed."""
 
-    def __init__(self, chart=BLUES, **settings):
-        self.sent, self.now_s, self.chart = [], 0.0, chart
+    def __init__(self, chart=BLUES, partner=_answer, **settings):
+        self.sent, self.bench = [], Bench(chart, partner, **settings)
         self.settings = Settings(**{"hint_seen": True, **settings})
         self.window = Window(self._receive, lambda: self.now_s)
-        self.tell(*greeting(self.settings, chart))
+        self._position, self._chance, self._played_from = None, random.Random(1), None
+        self.tell(*greeting(self.settings, chart), *self._feed())
+
+    @property
+    def now_s(self):
+        return self.bench.now
 
     def _receive(self, command):
         self.sent.append(command)
@@ -86,26 +74,58 @@ class Session:
                 self.settings = self.settings.changed(command.changes)
             except MilesError as error:
                 self.tell(Notice("settings", str(error), "error"))
+            else:
+                self.bench.configure(**command.changes)
             self.tell(self.settings)
+
+    def _feed(self):
+        """What the engine has reported since the last call, but for its notices."""
+        feed = [one for one in self.bench.reports if isinstance(one, FeedEvent) and not isinstance(one, Notice)]
+        self.bench.reports.clear()
+        self._position = next((one for one in reversed(feed) if isinstance(one, Position)), self._position)
+        return feed
 
     def tell(self, *updates):
         self.window.apply(updates)
         self.window.stage.frame()
 
-    def begin(self, bars=4, tempo_bpm=120, seed=1):
-        """Start a take eight beats before the form."""
-        self.tempo_bpm, self.now_s = tempo_bpm, -8 * 60 / tempo_bpm
-        self._events = trading(self.chart, bars, seed)
-        self._next = next(self._events)
-        began, status = Began(self.chart, "sideman", seed, "", tempo_bpm), Status("playing", tempo_bpm=tempo_bpm)
-        self.tell(began, status, self._next[1], Position(0.0, 0.0, tempo_bpm))
+    def wait(self, seconds=0.001):
+        self.bench.run(self.now_s + seconds)
+        self.tell(*self._feed())
+
+    def act(self, action):
+        self.bench.act(action)
+        self.wait()
+
+    def load(self, chart):
+        self.tell(Loaded(chart))
+        self.bench.configure(chart)
+        self.wait()
+
+    def begin(self, **settings):
+        """Start a take, with its count-in."""
+        self.bench.configure(**settings)
+        self.act("start")
 
     def play_to(self, beat):
-        self.now_s, due = beat * 60 / self.tempo_bpm, []
-        while self._next[0] <= beat:
-            due.append(self._next[1])
-            self._next = next(self._events)
-        self.tell(*due)
+        """The pianist fills each turn with a line and left-hand chords."""
+        feed = []
+        while (now := beat_at(self._position, self.now_s)) < beat:
+            left_beats = min(beat, math.floor(now) + 1) - now + 1e-7
+            self.bench.run(self.now_s + left_beats * 60 / self._position.tempo_bpm)
+            feed += self._feed()
+            if self.bench.status.state == "waiting":
+                break
+            if self.bench.status.state == "playing":
+                self._take_turn()
+        self.tell(*feed)
+
+    def _take_turn(self):
+        turn = turn_at(self.bench.recording, beat_at(self._position, self.now_s))
+        if turn and turn.side == "player" and turn.start_beats != self._played_from:
+            self._played_from = turn.start_beats
+            chords = [Note(beat, 1.4, pitch) for beat in range(0, int(turn.length_beats), 2) for pitch in (45, 51, 54)]
+            self.bench.play([*_line(turn.length_beats, self._chance), *chords], self.now_s, self._position.tempo_bpm)
 
     def press(self, *keys):
         """Keys such as "Ctrl+O", sent to whatever has the keyboard."""
@@ -136,6 +156,17 @@ class Session:
             self.press("M")
         tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(title))
         QApplication.processEvents()
+
+
+def countdown(session):
+    state = session.window.stage.card.state
+    return state.headline, state.beats_left, state.then, state.closing
+
+
+def owners(session):
+    """The first letter of each bar's side, line by line."""
+    lines = session.window.stage.grid.state.lines
+    return " ".join("".join(cell.owner[0] if cell.owner else "-" for cell in line) for line in lines)
 
 
 def color_at(widget, x, y):

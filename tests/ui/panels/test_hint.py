@@ -1,0 +1,16 @@
+"""The first run's hint."""
+
+from miles_bridge.protocol.window import Ports
+
+
+def test_the_keyboard_is_routed_in_the_daw_only_if_no_input_is_chosen(opened):
+    session = opened(hint_seen=False)
+    step = session.window.hint.steps[0]
+    assert "DAW" in step.text() and "MILES\N{NO-BREAK SPACE}In" in step.text()
+    session.window.session.change("in_port", "Piano")
+    assert step.text() == "MILES listens to “Piano”."
+
+
+def test_with_no_port_of_its_own_it_asks_for_one(session):
+    session.tell(Ports(own_in="", own_out=""))
+    assert session.window.hint.steps[0].text() == "Choose an input under More, Ports."
