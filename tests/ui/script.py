@@ -108,7 +108,10 @@ class Session:
         self.act("start")
 
     def play_to(self, beat):
-        """The pianist fills each turn with a line and left-hand chords."""
+        self.tell(*self.feed_to(beat))
+
+    def feed_to(self, beat):
+        """Run the engine on, while the pianist fills each turn with a line and left-hand chords."""
         feed = []
         while (now := beat_at(self._position, self.now_s)) < beat:
             left_beats = min(beat, math.floor(now) + 1) - now + 1e-7
@@ -118,7 +121,7 @@ class Session:
                 break
             if self.bench.status.state == "playing":
                 self._take_turn()
-        self.tell(*feed)
+        return feed
 
     def _take_turn(self):
         turn = turn_at(self.bench.recording, beat_at(self._position, self.now_s))
