@@ -36,6 +36,7 @@ def track_chunks(raw: bytes) -> list[bytes]:
 def messages_in(track: bytes) -> Iterator[tuple[int, Message]]:
     """Each channel message and meta event with its tick. A data byte over 127 is read as 127."""
     at = tick = running = 0
+    message: tuple[int, ...]
     try:
         while at < len(track):
             delta, at = _number(track, at)
