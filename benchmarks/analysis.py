@@ -14,7 +14,6 @@ from functools import cache
 from pathlib import Path
 
 from miles_bridge.app.offline import trade
-from miles_bridge.band.arrange import arrange
 from miles_bridge.evaluation.calls import riff_calls
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.formats.files import write_whole
@@ -36,8 +35,7 @@ def played(tune: str) -> Take:
     """64 bars, with the band."""
     chart = load_chart(tune)
     calls = riff_calls(chart, seed=1, count=8)
-    backing = arrange(chart, None, 1, calls.tempo_bpm)
-    return trade(chart, Settings(), key_events(calls.notes), [Tempo(0.0, calls.tempo_bpm)], backing)
+    return trade(chart, Settings(), key_events(calls.notes), [Tempo(0.0, calls.tempo_bpm)], band=True)
 
 
 def timed(label: str, *words: object, runs: int = 3) -> None:
@@ -66,12 +64,12 @@ def evaluate() -> None:
 
 
 def finished_study(participants: int) -> Study:
-    """The first experiment. As in a live sitting, the takes have no band."""
+    """The first experiment."""
     config = create_study(Path(f"study-{participants}")).root / "study.toml"
     text = config.read_text(encoding="utf-8").replace("participants = 5", f"participants = {participants}")
     write_whole(config, text.encode())
     study = Study(config)
-    takes = {tune: take_bytes(replace(played(tune), band_notes={})) for tune in study.design.tunes}
+    takes = {tune: take_bytes(played(tune)) for tune in study.design.tunes}
     for participant in study.participants:
         study.record_consent(participant)
         for sitting in study.sittings(participant):

@@ -13,11 +13,12 @@ from miles_bridge.corpus.store import TAKE_SOURCE
 from miles_bridge.errors import MilesError
 from miles_bridge.evaluation.limits import Distortion
 from miles_bridge.music.chart import Changes, Chart
+from miles_bridge.music.grid import feel_over
 from miles_bridge.music.line import LANDING_BEATS
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.phrase import Phrase, Solo
 from miles_bridge.music.riff import riff
-from miles_bridge.music.swing import feel_over, offbeat_at, swung
+from miles_bridge.music.swing import offbeat_at, swung
 from miles_bridge.takes.file import MILES_TRACK, PLAYER_TRACK, is_take
 
 FOUR = 4

@@ -220,7 +220,7 @@ def test_a_turn_in_which_the_take_was_stopped_is_in_no_mean(analyze, tmp_path, s
 
 
 def test_an_export_with_shrinking_trades_and_pickups_is_cut_without_a_doubt(analyze, tmp_path):
-    answers = [note for beat in (16, 48, 64) for note in run_of([70, 72, 74, 76], beat - 1.5)]
+    answers = [note for beat in (16, 48, 64) for note in run_of([70, 72, 74, 76], beat - 1)]
     export(tmp_path / "daw.mid", Player=CALL, MILES=answers)
     turns = json.loads(analyze("daw.mid", "--sheet", "blues", "--trade", "4,2", "--json"))["turns"]
     assert [(t["bars"], t["note_count"]) for t in turns] == [(4, 4), (4, 4), (4, 0), (2, 4), (2, 0), (2, 4)]
