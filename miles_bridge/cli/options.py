@@ -78,11 +78,3 @@ def applied(settings: Settings, changes: dict[str, object]) -> Settings:
     if changes.get("share_transport") and not settings.joins_link:
         raise MilesError(f"--share-transport needs Link, and has no effect with --sync {settings.sync}")
     return settings
-
-
-def add_rig_arguments(parser: argparse.ArgumentParser) -> None:
-    add_settings(parser, "study")
-
-
-def trade_bars(text: str) -> int:
-    return int(DECLARED["trade_bars"].kind.read(text))
