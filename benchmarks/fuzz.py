@@ -55,6 +55,9 @@ def musicxml(data):
 
 TAKE = Path(__file__).parents[1] / "tests" / "takes" / "format_1" / "take.mid"
 SONG = read_midi(TAKE)
+with tempfile.TemporaryDirectory() as _folder:
+    (_again := Path(_folder) / "take.mid").write_bytes(take_bytes(take_of(SONG, "take")))
+    IN_TODAYS_FORMAT = read_midi(_again).private
 
 
 def take_metadata(data):
@@ -91,7 +94,7 @@ TARGETS = {
         ],
     ),
     "musicxml": (musicxml, [SCORE]),
-    "take": (take_metadata, [SONG.private]),
+    "take": (take_metadata, [SONG.private, IN_TODAYS_FORMAT]),
 }
 """Each name's function of bytes, and the inputs that it starts from."""
 

@@ -141,3 +141,15 @@ def test_a_take_that_no_folder_will_have_is_saved_once_one_does(tmp_path, monkey
 def test_a_files_name_keeps_the_spelling_of_the_title(tmp_path, title):
     saved = TakeLibrary(lambda notice: None).save(recorded(played(f"\u2764\ufe0f {title}")[1]), tmp_path)
     assert saved.stem.split(" ", 2)[2] == title
+
+
+def test_a_live_take_keeps_its_band_and_its_keys(tmp_path):
+    bench = Bench(chart_of("C7 | F7 | G7 | C7"), band=True, trade_bars=2, key_step=2)
+    bench.play(CALL, bar_one := bench.start())
+    bench.run(bar_one + 15)
+    take = bench.finish()
+    (path := tmp_path / "take.mid").write_bytes(take_bytes(take))
+    back = read_take(path)
+    assert [bar.bar.chords[0].chord.symbol for bar in back.bars[::4]] == ["C7", "D7"]
+    assert (back.bars, back.following) == (take.bars, take.following)
+    assert sum(map(len, back.band_notes.values())) == len(bench.presses("band")) > 50
