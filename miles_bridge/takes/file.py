@@ -118,8 +118,8 @@ def is_take(path: Path) -> bool:
         return False
 
 
-def read_take(path: Path) -> Take:
-    return take_of(read_midi(path), str(path))
+def read_take(path: Path, *, band: bool = True) -> Take:
+    return take_of(read_midi(path, band=band), str(path))
 
 
 def take_of(song: MidiSong, name: str) -> Take:

@@ -43,7 +43,7 @@ def test_another_program_sees_its_tracks_meters_keys_and_markers():
 
 def test_the_band_can_be_left_unread(tmp_path):
     take = changing_take()
-    assert take_of(read_midi(saved(take, tmp_path), band=False), "take") == replace(take, band_notes={})
+    assert read_take(saved(take, tmp_path), band=False) == replace(take, band_notes={})
 
 
 def test_bars_that_differ_only_in_their_written_number_keep_it(tmp_path):
