@@ -149,7 +149,7 @@ class Blind:
 Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind
 
 
-class Wire(Protocol):
+class SessionConnection(Protocol):
     """The window's end of its connection to the session. No call blocks."""
 
     def fileno(self) -> int:

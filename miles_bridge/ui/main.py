@@ -6,13 +6,13 @@ import gc
 
 from PySide6.QtCore import QSocketNotifier
 
-from miles_bridge.protocol.window import Command, Wire
+from miles_bridge.protocol.window import Command, SessionConnection
 from miles_bridge.ui.display import application
 from miles_bridge.ui.theme import apply_theme, icon
 from miles_bridge.ui.window import Window
 
 
-def connected_window(wire: Wire) -> Window:
+def connected_window(wire: SessionConnection) -> Window:
     """A window that follows the session, and closes when the session has gone."""
 
     def send(command: Command) -> None:
@@ -36,7 +36,7 @@ def connected_window(wire: Wire) -> Window:
     return window
 
 
-def run_window(wire: Wire) -> int:
+def run_window(wire: SessionConnection) -> int:
     """Show the window until it is closed or the session has gone."""
     app = application()
     apply_theme(app)
