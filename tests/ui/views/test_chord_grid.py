@@ -3,18 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from miles_bridge.engine.plan import Plan
 
+from miles_bridge.engine.plan import Plan
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.chart import Key
 from miles_bridge.music.transpose import transposed
-from miles_bridge.protocol.events import (
-    Bars,
-    Began,
-    Ended,
-    Position,
-    Status,
-)
+from miles_bridge.protocol.events import Bars, Began, Ended, Position, Status
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.ui import theme
 from miles_bridge.ui.chorus import line_starts
