@@ -35,13 +35,3 @@ class BandRequest:
     """What each side began in the last four bars, both hands, in beats from the coming downbeat."""
     heard_beats: float = 0.0
     """Where hearing stops, in the same beats."""
-
-
-@dataclass(frozen=True)
-class Backing:
-    bars: tuple[BandBar, ...]
-    """A whole number of choruses, which loop."""
-    count_in: BandBar
-    """One bar of clicks, in the meter of the chart's first bar."""
-    ending: BandBar
-    """The closing chord, on the downbeat after the last chorus."""
