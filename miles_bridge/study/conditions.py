@@ -9,14 +9,13 @@ from miles_bridge.analysis.turns import mean_tempo
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.formats.files import write_whole
-from miles_bridge.formats.midi import read_midi
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.take import Take
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.study.config import Tune
 from miles_bridge.study.folder import Study
 from miles_bridge.study.plan import Slot
-from miles_bridge.takes.file import take_of
+from miles_bridge.takes.file import read_take
 
 _TEMPO_TOLERANCE = 0.005
 """A tempo that is read from MIDI clock is an estimate."""
@@ -62,7 +61,7 @@ def check_unedited(study: Study) -> None:
     slots = [(played.slot, played.path) for played in takes if played.slot]
     for index, path in {study.design.tunes.index(slot.tune): path for slot, path in slots}.items():
         chart, settings = chart_of(study, study.design.tunes[index])
-        if edit := _edit(take_of(read_midi(path, band=False), str(path)).chart, chart, settings):
+        if edit := _edit(read_take(path, band=False).chart, chart, settings):
             raise MilesError(
                 f"{settings.tune[:200]}: {edit} has changed since the take {path} was played on it: "
                 "undo that edit, or make a new study"

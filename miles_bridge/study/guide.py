@@ -225,7 +225,7 @@ class SittingGuide(_Asker):
 
         rate = partial(self._ask_ratings, f"How was take {slot.place}?", "Something went wrong: play it again", rated)
         try:
-            take = read_take(path)
+            take = read_take(path, band=False)
         except MilesError:
             rated(FormReply("", accepted=False))
             return

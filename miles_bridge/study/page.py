@@ -22,7 +22,8 @@ Section = Literal["ratings", "pairs"]
 
 @lru_cache(maxsize=1024)
 def _shown(take: Path) -> dict[str, str]:
-    music = read_take(take)
+    """Raters hear every take over the page's own plain backing, so a recorded band tells them nothing."""
+    music = read_take(take, band=False)
     return {"tune": title_of(music), "picture": picture_html(music, blind=True)}
 
 

@@ -9,12 +9,11 @@ from typing import Literal
 
 from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.turns import MeasuredTake, measured
-from miles_bridge.formats.midi import read_midi
 from miles_bridge.study.answers import stored_answers
 from miles_bridge.study.blinding import repeated_pairs
 from miles_bridge.study.folder import Study, StudyTake
 from miles_bridge.study.records import RATINGS_SUFFIX, Scores, SelfRating, Thoughts, read_record
-from miles_bridge.takes.file import take_of
+from miles_bridge.takes.file import read_take
 
 Role = Literal["self", "expert", "peer"]
 Measurer = Callable[[Sequence[Path]], list[MeasuredTake]]
@@ -76,7 +75,7 @@ class Results:
 
 
 def measured_file(path: Path) -> MeasuredTake:
-    return measured(path.stem, take_of(read_midi(path, band=False), str(path)))
+    return measured(path.stem, read_take(path, band=False))
 
 
 def _trials(study: Study, takes: list[tuple[StudyTake, MeasuredTake]]) -> dict[str, Trial]:

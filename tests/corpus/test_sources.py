@@ -1,5 +1,8 @@
+from subprocess import CompletedProcess
+
 import pytest
 
+from miles_bridge.cli.main import main
 from miles_bridge.corpus.sources import read_solo
 from miles_bridge.errors import MilesError
 from miles_bridge.music.midi_events import key_events
@@ -76,32 +79,41 @@ def test_an_unusable_midi_file_is_refused(tmp_path, meters, notes, cause):
         read_solo(write_midi(tmp_path / "a.mid", meters, Sax=notes))
 
 
-def test_add_list_and_remove(tmp_path):
-    assert "empty" in miles("corpus").stderr
-    added = miles("corpus", "add", write_weimar(tmp_path / "wjazzd.db")).stdout
+@pytest.fixture
+def corpus(capsys):
+    def run(*words):
+        status = main(["corpus", *map(str, words)])
+        return CompletedProcess(words, status, *capsys.readouterr())
+
+    return run
+
+
+def test_add_list_and_remove(corpus, tmp_path):
+    assert "empty" in corpus().stderr
+    added = corpus("add", write_weimar(tmp_path / "wjazzd.db")).stdout
     assert "Open Database License" in added and "Added 2 solos." in added
     write_midi(tmp_path / "mine" / "a.mid", Sax=run_of(LINE))
     (tmp_path / "mine" / "broken.mid").write_text("no")
-    done = miles("corpus", "add", tmp_path / "mine", "--artist", "Me", "--title", "Two\nlines\x1b[2J")
+    done = corpus("add", tmp_path / "mine", "--artist", "Me", "--title", "Two\nlines\x1b[2J")
     assert done.stdout == "Added midi/a.\n" and "broken.mid is not a MIDI file" in done.stderr
-    assert miles("corpus", "remove", "wjazzd/1").stdout == "Removed wjazzd/1.\n"
-    assert miles("corpus", "list").stdout.splitlines() == [
+    assert corpus("remove", "wjazzd/1").stdout == "Removed wjazzd/1.\n"
+    assert corpus("list").stdout.splitlines() == [
         "wjazzd/2  Ada Reed  Second Tune    2 bars",
         "midi/a    Me        Two lines [2J  1 bar",
     ]
-    assert miles("corpus", "list", "REED", "second").stdout.count("\n") == 1
+    assert corpus("list", "REED", "second").stdout.count("\n") == 1
 
 
-def test_titles_need_not_be_typed_exactly_nor_be_utf_8(tmp_path):
+def test_titles_need_not_be_typed_exactly_nor_be_utf_8(corpus, tmp_path):
     path = write_midi(tmp_path / "a.mid", Sax=run_of(LINE))
     assert miles("corpus", "add", path, "--title", "Zoë's Été", "--artist", "Ren\udce9e").stdout == "Added midi/a.\n"
-    assert miles("corpus", "list", "zoe’s", "ete").stdout == "midi/a  Ren e  Zoë's Été  1 bar\n"
+    assert corpus("list", "zoe’s", "ete").stdout == "midi/a  Ren e  Zoë's Été  1 bar\n"
 
 
 @pytest.mark.parametrize(("name", "cause"), [("gone.mid", "gone.mid"), ("a.wav", "is not a solo"), ("b", "no solos")])
-def test_bad_input_adds_nothing_and_says_why(tmp_path, home, name, cause):
+def test_bad_input_adds_nothing_and_says_why(corpus, tmp_path, home, name, cause):
     (tmp_path / "a.wav").write_bytes(b"RIFF")
     (tmp_path / "b").mkdir()
-    done = miles("corpus", "add", tmp_path / name)
+    done = corpus("add", tmp_path / name)
     assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
     assert not list(home.iterdir())
