@@ -82,7 +82,7 @@ class UserInterface:
             if isinstance(update, Notice):
                 shown += self._news(update)
                 continue
-            if isinstance(update, Sounded) and update.voice in CHANNELS:
+            if isinstance(update, Sounded) and update.performer in CHANNELS:
                 continue  # Nothing draws the band.
             if isinstance(update, Loaded):
                 shown += self._news(Notice("quantum"))

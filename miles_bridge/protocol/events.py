@@ -54,7 +54,7 @@ class Played:
 class Sounded:
     """A note has just been sent. It will last as written, unless `Silenced` comes first."""
 
-    voice: Performer
+    performer: Performer
     note: Note
 
 

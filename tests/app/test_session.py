@@ -68,7 +68,7 @@ def test_a_live_take_reaches_the_partner_the_band_the_window_and_the_disk(tmp_pa
     request = next(job.request for job in jobs if isinstance(job, Question))
     assert [note.pitch for note in melody_of(request.bars)] == [72]
     assert {Preview, Began, Bars, Played, Ended} <= set(map(type, window.updates))
-    assert {update.voice for update in window.updates if isinstance(update, Sounded)} == {"miles"}
+    assert {update.performer for update in window.updates if isinstance(update, Sounded)} == {"miles"}
 
 
 def test_a_tune_that_does_not_open_leaves_no_process_behind(tmp_path):

@@ -25,4 +25,4 @@ def test_a_reopened_window_is_blinded_first_and_gets_the_latest_preview_and_the_
     ui.show(Preview(bars[:4]), Preview(bars[:8]), Blind("P1"))
     state = ui.state(recording)
     assert state[:3] == [Blind("P1"), Preview(bars[:8]), recording.began] and Bars(bars) in state
-    assert [update.voice for update in state if isinstance(update, Sounded)] == ["miles", "left-hand"]
+    assert [update.performer for update in state if isinstance(update, Sounded)] == ["miles", "left-hand"]

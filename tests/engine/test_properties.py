@@ -90,7 +90,7 @@ def test_arbitrary_event_orders(seed, tmp_path):
             recording = Recording(report)
         elif isinstance(report, TakeEvent):
             recording.apply(report)
-        if isinstance(report, Sounded) and report.voice == "miles":
+        if isinstance(report, Sounded) and report.performer == "miles":
             note, own = report.note, [turn for turn in recording.turns[-3:] if turn.side == "miles"]
             assert any(
                 t.start_beats - PICKUP_BEATS <= note.onset_beats < note.end_beats <= t.end_beats + 1.001 for t in own
