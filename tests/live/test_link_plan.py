@@ -81,13 +81,16 @@ def test_a_peer_that_comes_later_keeps_its_tempo_each_time_and_two_of_miles_neve
     first, second = studio.miles("--tempo", 140), studio.miles("--tempo", 66)
     sleep(2.5)
     assert "peer" not in first.output + second.output
-    for bpm in (97, 183):
+    for visit, bpm in enumerate((97, 183), 1):
         peer = link_peer(bpm, age_s=0)
         until(lambda peer=peer: peer.num_peers == 2, limit_s=15)
+        for bridge in (first, second):
+            until(lambda bridge=bridge: "Link" in bridge.output.splitlines()[-1], "MILES to say that it has joined")
         settled(peer)
         assert peer.tempo == pytest.approx(bpm, abs=0.01)
         peer.enabled = False
-        sleep(1)
+        for bridge in (first, second):
+            bridge.says("own clock", 1 + visit)
 
 
 def test_tempo_5_and_beat_time_1_enabling_and_disabling_alone_move_nothing(studio):
