@@ -13,6 +13,7 @@ CHANNELS: dict[Part, int] = {"bass": 1, "comping": 2, "drums": 9}
 """MIDI channels, from 0."""
 PROGRAMS: dict[Part, int] = {"bass": 32, "comping": 4}
 """General MIDI programs, from 0: acoustic bass and electric piano."""
+USUAL_FOLLOW = 0.7
 
 BandBar = tuple[tuple[Part, Note], ...]
 """Notes as they are played, swing included, in beats from the bar's downbeat."""
@@ -35,3 +36,7 @@ class BandRequest:
     """What each side began in the last four bars, both hands, in beats from the coming downbeat."""
     heard_beats: float = 0.0
     """Where hearing stops, in the same beats."""
+    voice: str = "line"
+    """What MILES plays in its turns."""
+    follow: float = USUAL_FOLLOW
+    """How much the band follows whoever has the turn, from 0 to 1."""
