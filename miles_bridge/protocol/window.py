@@ -31,6 +31,33 @@ class OpenTune:
 
 
 @dataclass(frozen=True, slots=True)
+class LoopBars:
+    """Play only a passage of the loaded tune: its first and last written bars. None is the whole tune again."""
+
+    written: tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPress:
+    """A computer key or a key on the screen, played as if on a MIDI keyboard. Velocity 0 releases it."""
+
+    pitch: int
+    velocity: int
+
+
+class PracticeCommand:
+    """The base of what the lists of takes and licks ask for."""
+
+    __slots__ = ()
+
+
+class PracticeUpdate:
+    """The base of what the lists of takes and licks are told."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Learn:
     """Map the next CC that arrives; None gives up waiting."""
 
@@ -64,7 +91,19 @@ class FormReply:
     comment: str = ""
 
 
-Command = Act | Configure | OpenTune | Learn | PlayDemo | PlayTake | OpenReport | FormReply
+Command = (
+    Act
+    | Configure
+    | OpenTune
+    | LoopBars
+    | KeyPress
+    | Learn
+    | PlayDemo
+    | PlayTake
+    | OpenReport
+    | FormReply
+    | PracticeCommand
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +185,7 @@ class Blind:
     caption: str
 
 
-Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind
+Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind | PracticeUpdate
 
 
 class SessionConnection(Protocol):
