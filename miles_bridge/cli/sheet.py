@@ -34,7 +34,7 @@ def _reading(source: str, args: argparse.Namespace) -> Reading:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sheet", metavar="SHEET", help="a chart file, an iReal Pro link or a bundled tune's name")
+    parser.add_argument("sheet", metavar="SHEET", help="a chart file, an iReal Pro link, a bundled tune or chords")
     parser.add_argument("--json", action="store_true", help="print the chorus as JSON")
     parser.add_argument("--list", action="store_true", help="print a playlist's titles, one a line")
     add_chart_arguments(parser)

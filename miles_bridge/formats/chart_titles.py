@@ -6,11 +6,22 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from miles_bridge.errors import MilesError
+
+
+class PlaylistError(MilesError):
+    """The source holds several songs, and none was picked."""
+
 
 def folded_title(title: str) -> str:
     """Without case, accents, punctuation or an article at either end: iReal Pro files "Man I Love, The"."""
     text = unicodedata.normalize("NFKD", title[:200]).casefold().replace("&", "and").strip()
-    return "".join(filter(str.isalnum, re.sub(r"^(?:the|an?) |, (?:the|an?)$", "", text))) or text
+    return "".join(filter(_spells, re.sub(r"^(?:the|an?) |, (?:the|an?)$", "", text))) or text
+
+
+def _spells(character: str) -> bool:
+    """From Devanagari on, a mark is a vowel or tells two letters apart. Earlier ones are accents, often not typed."""
+    return character.isalnum() or (unicodedata.category(character)[0] == "M" and "\u0900" <= character < "\ufe00")
 
 
 def best_title(wanted: str, titles: Sequence[str], *, partly: bool = True) -> int | None:
@@ -22,6 +33,20 @@ def best_title(wanted: str, titles: Sequence[str], *, partly: bool = True) -> in
         return folded.index(sought)
     holders = [index for index, title in enumerate(folded) if partly and sought and sought in title]
     return holders[0] if len(holders) == 1 else None
+
+
+def picked_title(wanted: str | None, titles: Sequence[str]) -> int:
+    """The index of the song that is wanted from a playlist."""
+    if wanted is None:
+        if len(titles) > 1:
+            raise PlaylistError(
+                f"it is a playlist of {len(titles)} songs; pick one with --song ('miles sheet --list' names them)"
+            )
+        return 0
+    index = best_title(wanted, titles)
+    if index is None:
+        raise MilesError(f"no one song is called {wanted!r}{nearest(wanted, titles)}")
+    return index
 
 
 def nearest(wanted: str, titles: Sequence[str]) -> str:

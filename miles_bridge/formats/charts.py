@@ -1,8 +1,7 @@
-"""Opening a chart: a MusicXML file, an iReal Pro link or playlist, a typed chart or a bundled tune."""
+"""Opening a chart: from any source to the chorus that is played, in the key and bars that were asked for."""
 
 from __future__ import annotations
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -11,7 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.chart_titles import best_title, nearest
+from miles_bridge.formats.chart_readers import SUFFIXES, read_sheet, titles_in
+from miles_bridge.formats.chart_sources import bundled_tunes, is_link, is_typed
+from miles_bridge.formats.chart_titles import PlaylistError, best_title
 from miles_bridge.formats.style_words import feel_and_style, usual_tempo_bpm
 from miles_bridge.music.chart import Chart, Key
 from miles_bridge.music.chords.key import key_name, likely_key, parse_key
@@ -22,16 +23,13 @@ from miles_bridge.music.form.unroll import unroll
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.transpose import shortest_way, transposed
 
-DEFAULT_TUNE = "blues"
-MAX_FILE_BYTES = 8_000_000
-MAX_TRANSPOSE = 24
-SUFFIXES = (".musicxml", ".xml", ".mxl", ".txt", ".html", ".htm")
-"""For file dialogs. A file's content decides how it is read."""
+__all__ = ["SUFFIXES", "PlaylistError", "bundled_tunes", "is_typed"]
 
-_LINK = re.compile(r"irealb(?:ook)?://", re.IGNORECASE)
+DEFAULT_TUNE = "blues"
+MAX_TRANSPOSE = 24
+
+_CHORDS_IN_TITLE = 4
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_OTHER_PROGRAMS = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".pdf", ".mid", ".midi", ".png", ".jpg")
-_WORD_PROCESSORS = (".rtf", ".doc", ".docx", ".odt", ".pages")
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Reading:
 def load_chart(
     source: str, *, song: str | None = None, bars: str | None = None, transpose: int = 0, key: str | None = None
 ) -> Chart:
-    """The solo chorus of a file, an iReal link or a bundled tune. `bars` is a range of written bars, such as "5-36"."""
+    """The solo chorus of a file, iReal link, bundled tune or typed text. `bars` is a written range, such as "5-36"."""
     return read_chart(source, song=song, bars=bars, transpose=transpose, key=key).chart
 
 
@@ -98,24 +96,10 @@ def reading_of(sheet: Sheet, picked: tuple[int, int] | None = None) -> Reading:
     return Reading(chart, tuple(left_out))
 
 
-def bundled_tunes() -> dict[str, str]:
-    """Each tune's name and title."""
-    tunes = {}
-    for name, path in _bundled_files().items():
-        title = re.match("Title: (.*)", path.read_text(encoding="utf-8"))
-        tunes[name] = title[1] if title else name
-    return tunes
-
-
 def song_titles(source: str) -> list[str]:
     """The titles in a playlist, or the one title of any other chart."""
     with _naming(source):
-        content = _content(source)
-        if isinstance(content, str) and _LINK.search(content):
-            from miles_bridge.formats.ireal.link import songs_in
-
-            return [_plain(song.title) for song in songs_in(content)]
-        return [_sheet(source, None).title]
+        return [_plain(title) for title in titles_in(source) or [_sheet(source, None).title]]
 
 
 @contextmanager
@@ -123,7 +107,8 @@ def _naming(source: str) -> Iterator[None]:
     try:
         yield
     except MilesError as error:
-        raise MilesError(_plain(f"{'iReal link' if _is_link(source) else source[:200]}: {error}", 1000)) from error
+        name = "iReal link" if is_link(source) else "typed chart" if is_typed(source) else source[:200]
+        raise type(error)(_plain(f"{name}: {error}", 1000)) from error
 
 
 def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
@@ -131,83 +116,20 @@ def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
     return _CONTROLS.sub("", unicodedata.normalize("NFC", " ".join(text.split())[:limit]))
 
 
-def _is_link(source: str) -> bool:
-    return _LINK.match(source.lstrip(" \n\"'<")) is not None
-
-
-def _bundled_files() -> dict[str, Path]:
-    """The tunes are typed charts, which load without importing music21."""
-    package = Path(__file__).parent.parent
-    folder = package / "leadsheets" if (package / "leadsheets").is_dir() else package.parent / "leadsheets"
-    return {path.stem: path for path in sorted(folder.glob("*.txt"), key=lambda path: path.stem)}
-
-
-def _path(source: str) -> Path:
-    """A file of that name, else a bundled tune by name or title."""
-    path, files = Path(source), _bundled_files()
-    try:
-        path = path.expanduser()
-        if path.exists() and not (path.is_dir() and source in files):
-            return path
-    except (OSError, ValueError, RuntimeError) as error:
-        raise MilesError("that is not the name of a file or a bundled tune") from error
-    if source in files:
-        return files[source]
-    if path.suffix.lower() in SUFFIXES or len(path.parts) > 1:
-        raise MilesError("no such file")
-    tunes = bundled_tunes()
-    names = [*tunes, *tunes]
-    if (index := best_title(source, [*tunes, *tunes.values()], partly=False)) is not None:
-        return files[names[index]]
-    raise MilesError(f"no such file or bundled tune{nearest(source, list(tunes))} ('miles tunes' lists the tunes)")
-
-
-def _content(source: str) -> str | bytes:
-    """Bytes for MusicXML, which names its own encoding, and text for the rest."""
-    if _is_link(source):
-        return source
-    path = _path(source)
-    suffix = path.suffix.lower()
-    if suffix in _OTHER_PROGRAMS + _WORD_PROCESSORS:
-        remedy = "export the chart as MusicXML" if suffix in _OTHER_PROGRAMS else "save the chart as plain text"
-        raise MilesError(f"MILES does not read {suffix} files; {remedy}")
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise MilesError("it is a folder, not a chart" if path.is_dir() else str(error.strerror)) from error
-    if len(data) > MAX_FILE_BYTES:
-        raise MilesError(f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB")
-    if not data.strip():
-        raise MilesError("the file is empty")
-    if suffix in SUFFIXES[:3] or data.startswith(b"PK\x03\x04") or b"<score-" in data[:4096]:
-        return data
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise MilesError(f"line {line} is not Unicode text; save the file as UTF-8") from error
-
-
 def _sheet(source: str, song: str | None) -> Sheet:
-    content = _content(source)
-    if isinstance(content, bytes):
-        from miles_bridge.formats.musicxml.reader import read_musicxml
-
-        sheet = read_musicxml(content)
-    elif _LINK.search(content):
-        from miles_bridge.formats.ireal.link import pick_song, songs_in
-        from miles_bridge.formats.ireal.song import read_song
-
-        sheet, song = read_song(pick_song(songs_in(content), song)), None
-    else:
-        from miles_bridge.formats.text.chart import read_text_chart
-
-        sheet = read_text_chart(content)
-    sheet.title = _plain(sheet.title) or ("Untitled" if _is_link(source) else _plain(Path(source).stem))
-    if song is not None and best_title(song, [sheet.title]) is None:
+    sheet, was_picked = read_sheet(source, song)
+    sheet.title = _plain(sheet.title) or _plain(_name_for(source, sheet))
+    if song is not None and not was_picked and best_title(song, [sheet.title]) is None:
         raise MilesError(f"it holds only {sheet.title!r}, not {song!r}")
     return sheet
+
+
+def _name_for(source: str, sheet: Sheet) -> str:
+    """For a chart with no title: its file's name or, if it was typed on the spot, its first chords."""
+    if not is_typed(source):
+        return "Untitled" if is_link(source) else Path(source).stem
+    symbols = [change.chord.symbol for bar in sheet.bars for change in bar.chords]
+    return " ".join(symbols[:_CHORDS_IN_TITLE]) + "…" * (len(symbols) > _CHORDS_IN_TITLE)
 
 
 def _bar_range(text: str) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.chart_titles import best_title, nearest
+from miles_bridge.formats.chart_titles import picked_title
 
 SCRAMBLED = "1r34LbKcu7"
 """What the music of an irealb:// song starts with."""
@@ -65,17 +65,7 @@ def songs_in(text: str) -> list[Song]:
 
 
 def pick_song(songs: Sequence[Song], title: str | None) -> Song:
-    if title is None:
-        if len(songs) > 1:
-            raise MilesError(
-                f"it is a playlist of {len(songs)} songs; pick one with --song ('miles sheet --list' names them)"
-            )
-        return songs[0]
-    titles = [song.title for song in songs]
-    index = best_title(title, titles)
-    if index is None:
-        raise MilesError(f"no one song is called {title!r}{nearest(title, titles)}")
-    return songs[index]
+    return songs[picked_title(title, [song.title for song in songs])]
 
 
 def _links(text: str) -> Iterator[tuple[str, bool]]:

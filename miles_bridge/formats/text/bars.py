@@ -7,7 +7,7 @@ import re
 from miles_bridge.errors import MilesError
 from miles_bridge.music.chart import Change
 from miles_bridge.music.chords.chord import NO_CHORD, Chord
-from miles_bridge.music.chords.grammar import parse_chord, plain_signs
+from miles_bridge.music.chords.grammar import chord_or_none, parse_chord, plain_signs
 from miles_bridge.music.form.marks import Sheet, WrittenBar, cell_beats, checked_meter, ending_numbers
 
 MAX_BAR_LENGTH = 400
@@ -40,13 +40,6 @@ _WORD = re.compile(r"(?:no chord|n\. c\.?)|(?:[^\s(]|\([^()]*\)?)+", re.IGNORECA
 _COPIES = {"%": 1, "x": 1, "𝄎": 1, "./.": 1, "%%": 2, "𝄏": 2}
 _HOLDS = re.compile(r"[/.\-_]+")
 _GOES_ON = re.compile(r"\(?[b#]\d|/[A-Ga-g]|\((?![A-G])")
-
-
-def chord_or_none(text: str) -> Chord | None:
-    try:
-        return parse_chord(text)
-    except MilesError:
-        return None
 
 
 class BarLines:

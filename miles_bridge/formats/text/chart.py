@@ -6,8 +6,8 @@ import re
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.style_words import is_only_style, names_a_style
-from miles_bridge.formats.text.bars import BARLINE, BarLines, chord_or_none
-from miles_bridge.music.chords.grammar import plain_signs
+from miles_bridge.formats.text.bars import BARLINE, BarLines
+from miles_bridge.music.chords.grammar import chord_or_none, plain_signs
 from miles_bridge.music.chords.key import parse_key
 from miles_bridge.music.form.marks import Sheet, WrittenBar, checked_meter
 
@@ -34,7 +34,10 @@ def read_text_chart(text: str) -> Sheet:
     if len(text) > MAX_TEXT_LENGTH:
         raise MilesError(f"it has no iReal Pro link, and is over a typed chart's limit of {MAX_TEXT_LENGTH} characters")
     if not BARLINE.search(text):
-        raise MilesError("it has no chords between bar lines, as in '| Dm7 G7 | Cmaj7 |', and no iReal Pro link")
+        text = "\n".join(
+            "|".join(["", *words, ""]) if (words := line.split()) and all(map(chord_or_none, words)) else line
+            for line in text.splitlines()
+        )
     sheet = Sheet()
     bars = BarLines(sheet)
     for number, line in enumerate(text.splitlines(), 1):

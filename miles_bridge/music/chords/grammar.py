@@ -66,6 +66,13 @@ def parse_chord(text: str) -> Chord:
     raise MilesError(f"unknown chord {text[:MAX_SYMBOL_LENGTH]!r}")
 
 
+def chord_or_none(text: str) -> Chord | None:
+    try:
+        return parse_chord(text)
+    except MilesError:
+        return None
+
+
 def pretty(chord: Chord) -> str:
     """The symbol as a jazz chart prints it: B♭Δ7, F♯ø7, C°7."""
     symbol = re.sub(r"m(7|9|11)b5", r"ø\1", chord.symbol)

@@ -110,7 +110,7 @@ def test_guesses(typed, text, expected, guess):
     ("text", "cause"),
     [
         ("Tune\n| C | Hm7 |", "line 2: bar 2: unknown chord 'Hm7'"),
-        ("Dm7 G7 C", "bar lines"),
+        ("Just words", "no chord symbols"),
         ("| C |\nDm7 G7", "line 2: the chords 'Dm7 G7' need bar lines"),
         ("Tempo: quick\n| C |", "line 1: the tempo 'quick'"),
         ("Meter: 4/5\n| C |", "line 1: 4/5"),
