@@ -21,6 +21,7 @@ def add_chart_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--bars", metavar="A-B", help="loop these written bars instead of the chorus")
     group.add_argument("--transpose", metavar="SEMITONES", type=int, default=0, help="move the chart up or down")
     group.add_argument("--key", metavar="KEY", help="move the chart to this key, such as Bb or Gm")
+    group.add_argument("--chord-track", metavar="NAME", help="the track of a MIDI file that holds the chords")
 
 
 def chart_from(source: str, args: argparse.Namespace) -> Chart:
@@ -30,7 +31,7 @@ def chart_from(source: str, args: argparse.Namespace) -> Chart:
 def _reading(source: str, args: argparse.Namespace) -> Reading:
     from miles_bridge.formats.charts import read_chart
 
-    return read_chart(str(source), song=args.song, bars=args.bars, transpose=args.transpose, key=args.key)
+    return read_chart(str(source), song=args.song, bars=args.bars, transpose=args.transpose, key=args.key, chord_track=args.chord_track)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +46,8 @@ def run(args: argparse.Namespace) -> None:
     from miles_bridge.formats.printout import chart_json, chart_page
 
     if args.list:
-        if idle := next((name for name in ("song", "bars", "transpose", "key") if getattr(args, name)), None):
-            raise MilesError(f"--{idle} has no effect with --list, which prints only titles")
+        if idle := next((name for name in ("song", "bars", "transpose", "key", "chord_track") if getattr(args, name)), None):
+            raise MilesError(f"--{idle.replace('_', '-')} has no effect with --list, which prints only titles")
         titles = song_titles(args.sheet)
         text = json.dumps(titles) if args.json else "\n".join(titles)
     elif args.json:

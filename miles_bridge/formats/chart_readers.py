@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
+from pathlib import Path
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_sources import IREAL_LINK, MAX_FILE_BYTES, bytes_of, is_link, is_typed, path_of
 from miles_bridge.music.form.marks import Sheet
 
 _MUSICXML = (".musicxml", ".xml", ".mxl")
-SUFFIXES = (*_MUSICXML, ".txt", ".html", ".htm")
+_MIDI = (".mid", ".midi", ".kar", ".rmi")
+SUFFIXES = (*_MUSICXML, *_MIDI, ".txt", ".html", ".htm")
 """For file dialogs. A file's content decides how it is read."""
 
-_OTHER_PROGRAMS = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".pdf", ".mid", ".midi", ".png", ".jpg")
+_OTHER_PROGRAMS = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".pdf", ".png", ".jpg")
 _WORD_PROCESSORS = (".rtf", ".doc", ".docx", ".odt", ".pages")
 
 
 def titles_in(source: str) -> list[str] | None:
     """The titles of a source that can hold several songs."""
+    if path := _midi_path(source):
+        return [path.stem]
     content = _content(source)
     if isinstance(content, str) and IREAL_LINK.search(content):
         from miles_bridge.formats.ireal.link import songs_in
@@ -26,8 +31,14 @@ def titles_in(source: str) -> list[str] | None:
     return None
 
 
-def read_sheet(source: str, song: str | None) -> tuple[Sheet, bool]:
+def read_sheet(source: str, song: str | None, chord_track: str | None) -> tuple[Sheet, bool]:
     """The sheet, and whether `song` was used to pick it."""
+    if path := _midi_path(source):
+        from miles_bridge.formats.midi_chart import read_midi_chart
+
+        return replace(read_midi_chart(path, chord_track), is_chorus=True), False
+    if chord_track is not None:
+        raise MilesError("--chord-track is for MIDI files")
     content = _content(source)
     if isinstance(content, bytes):
         from miles_bridge.formats.musicxml.reader import read_musicxml
@@ -41,6 +52,13 @@ def read_sheet(source: str, song: str | None) -> tuple[Sheet, bool]:
     from miles_bridge.formats.text.chart import read_text_chart
 
     return read_text_chart(content), False
+
+
+def _midi_path(source: str) -> Path | None:
+    if is_link(source) or is_typed(source):
+        return None
+    path = path_of(source)
+    return path if path.suffix.lower() in _MIDI or bytes_of(path).startswith(b"MThd") else None
 
 
 def _content(source: str) -> str | bytes:

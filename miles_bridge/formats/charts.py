@@ -22,6 +22,7 @@ from miles_bridge.music.form.marks import MAX_WORDS_LENGTH, Sheet
 from miles_bridge.music.form.unroll import unroll
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
 from miles_bridge.music.transpose import shortest_way, transposed
+from miles_bridge.recognition.daw_chart import DAW_TUNE, waiting_chart
 
 __all__ = ["SUFFIXES", "PlaylistError", "bundled_tunes", "is_typed"]
 
@@ -42,10 +43,10 @@ class Reading:
 
 
 def load_chart(
-    source: str, *, song: str | None = None, bars: str | None = None, transpose: int = 0, key: str | None = None
+    source: str, *, song: str | None = None, bars: str | None = None, transpose: int = 0, key: str | None = None, chord_track: str | None = None,
 ) -> Chart:
     """The solo chorus of a file, iReal link, bundled tune or typed text. `bars` is a written range, such as "5-36"."""
-    return read_chart(source, song=song, bars=bars, transpose=transpose, key=key).chart
+    return read_chart(source, song=song, bars=bars, transpose=transpose, key=key, chord_track=chord_track).chart
 
 
 def read_chart(
@@ -55,15 +56,20 @@ def read_chart(
     bars: str | None = None,
     transpose: int = 0,
     key: str | None = None,
+    chord_track: str | None = None,
 ) -> Reading:
     """As `load_chart`, with the bars that are left out."""
+    if source == DAW_TUNE:
+        if key is not None or transpose:
+            raise MilesError("the DAW's chord track sets the key")
+        return Reading(waiting_chart(), ())
     picked = None if bars is None else _bar_range(bars)
     if abs(transpose) > MAX_TRANSPOSE:
         raise MilesError(f"--transpose takes -{MAX_TRANSPOSE} to {MAX_TRANSPOSE} semitones, not {transpose}")
     if key is not None and transpose:
         raise MilesError("give --key or --transpose, not both")
     with _naming(source):
-        sheet = _sheet(source, song)
+        sheet = _sheet(source, song, chord_track)
         reading = reading_of(sheet, picked)
         chart = reading.chart
         if key is not None:
@@ -98,6 +104,8 @@ def reading_of(sheet: Sheet, picked: tuple[int, int] | None = None) -> Reading:
 
 def song_titles(source: str) -> list[str]:
     """The titles in a playlist, or the one title of any other chart."""
+    if source == DAW_TUNE:
+        return [waiting_chart().title]
     with _naming(source):
         return [_plain(title) for title in titles_in(source) or [_sheet(source, None).title]]
 
@@ -116,8 +124,8 @@ def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
     return _CONTROLS.sub("", unicodedata.normalize("NFC", " ".join(text.split())[:limit]))
 
 
-def _sheet(source: str, song: str | None) -> Sheet:
-    sheet, was_picked = read_sheet(source, song)
+def _sheet(source: str, song: str | None, chord_track: str | None = None) -> Sheet:
+    sheet, was_picked = read_sheet(source, song, chord_track)
     sheet.title = _plain(sheet.title) or _plain(_name_for(source, sheet))
     if song is not None and not was_picked and best_title(song, [sheet.title]) is None:
         raise MilesError(f"it holds only {sheet.title!r}, not {song!r}")

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from miles_bridge.formats.charts import Reading
-from miles_bridge.music.chart import Bar, Chart
-from miles_bridge.music.chords.chord import Chord
+from miles_bridge.music.chart import Bar, Change, Chart
 from miles_bridge.music.chords.key import key_name
 
 _BARS_IN_A_ROW = 4
@@ -17,14 +16,16 @@ def chart_json(reading: Reading) -> dict[str, object]:
     def short(number: float) -> float:
         return int(number) if number == int(number) else round(number, 6)
 
-    def chord_fields(chord: Chord) -> dict[str, object]:
-        return {"symbol": chord.symbol, "root": chord.root, "tones": chord.tones, "bass": chord.bass}
+    def fields(change: Change) -> dict[str, object]:
+        chord = change.chord
+        named = {"symbol": chord.symbol, "root": chord.root, "tones": chord.tones, "bass": chord.bass}
+        return {"beat": short(change.beat), **named, "doubtful": change.doubtful}
 
     chart = reading.chart
     bars = [
         {
             "beats": short(bar.beats),
-            "chords": [{"beat": short(change.beat), **chord_fields(change.chord)} for change in bar.chords],
+            "chords": list(map(fields, bar.chords)),
             "meter": bar.meter,
             "section": bar.section,
             "written_bar": number,
@@ -68,15 +69,19 @@ def _ranges(numbers: Sequence[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
+def _name(change: Change) -> str:
+    return change.chord.symbol + "?" * change.doubtful
+
+
 def _cell(bar: Bar) -> str:
     """Chords that do not share the bar equally get a slash for each further beat, or their beat if off the beat."""
     count = len(bar.chords)
     if all(abs(change.beat - place * bar.beats / count) < 1e-3 for place, change in enumerate(bar.chords)):
-        return "  ".join(change.chord.symbol for change in bar.chords)
+        return "  ".join(map(_name, bar.chords))
     if all(beat == int(beat) for beat in (bar.beats, *(change.beat for change in bar.chords))):
-        names = {change.beat: change.chord.symbol for change in bar.chords}
+        names = {change.beat: _name(change) for change in bar.chords}
         return " ".join(names.get(beat, "/") for beat in range(int(bar.beats)))
-    return "  ".join(c.chord.symbol + (f"@{c.beat + 1:.3g}" if c.beat else "") for c in bar.chords)
+    return "  ".join(_name(c) + (f"@{c.beat + 1:.3g}" if c.beat else "") for c in bar.chords)
 
 
 def _grid(chart: Chart) -> list[str]:

@@ -21,6 +21,8 @@ class Change:
 
     beat: float
     chord: Chord
+    doubtful: bool = False
+    """Whether it was recognised from notes that might as well spell another chord."""
 
 
 @dataclass(frozen=True, slots=True)

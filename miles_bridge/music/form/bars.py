@@ -62,13 +62,13 @@ def _spelled_out(sheet: Sheet, form: Form) -> list[WrittenBar]:
             sheet.guess(bar, "this bar-repeat sign has nothing to repeat")
         if not chords or chords[0].beat > 0:
             previous = back(index, 1)
-            chords = [Change(0.0, previous.chords[-1].chord if previous else NO_CHORD), *chords]
+            chords = [replace(previous.chords[-1], beat=0.0) if previous else Change(0.0, NO_CHORD), *chords]
         bars.append(replace(bar, chords=chords))
     return bars
 
 
 def _later(bar: WrittenBar, beats: float) -> tuple[list[Change], list[Note]]:
-    return [Change(change.beat + beats, change.chord) for change in bar.chords], list(shifted(bar.notes, beats))
+    return [replace(change, beat=change.beat + beats) for change in bar.chords], list(shifted(bar.notes, beats))
 
 
 def _whole_bars(sheet: Sheet, bars: list[WrittenBar], opening: WrittenBar, with_pickup: bool) -> list[WrittenBar]:

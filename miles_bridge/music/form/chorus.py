@@ -25,6 +25,8 @@ _AFTER_SOLOS = r"on cue|after solos?.*|head(?: out)?|out ?(?:head|chorus)|melody
 def chorus_order(sheet: Sheet, form: Form) -> list[int]:
     """The bars that are played round and round, as indices into the sheet."""
     bars = sheet.bars
+    if sheet.is_chorus:
+        return form.order
     for bar in bars:
         for words in bar.words:
             if words.lower().lstrip("(").startswith(("solos ", "solo on", "solo over")) and not bar.is_marked(_SOLOS):

@@ -120,6 +120,8 @@ class Sheet:
     bars: list[WrittenBar] = field(default_factory=list)
     key_is_signature: bool = False
     """Whether the bars' keys come from signatures that do not say major or minor."""
+    is_chorus: bool = False
+    """Whether the source itself says that these bars, all of them, are what goes round."""
     semitones: int = 0
     """How far from the written key it is played."""
     guesses: list[str] = field(default_factory=list)
