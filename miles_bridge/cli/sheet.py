@@ -31,7 +31,14 @@ def chart_from(source: str, args: argparse.Namespace) -> Chart:
 def _reading(source: str, args: argparse.Namespace) -> Reading:
     from miles_bridge.formats.charts import read_chart
 
-    return read_chart(str(source), song=args.song, bars=args.bars, transpose=args.transpose, key=args.key, chord_track=args.chord_track)
+    return read_chart(
+        str(source),
+        song=args.song,
+        bars=args.bars,
+        transpose=args.transpose,
+        key=args.key,
+        chord_track=args.chord_track,
+    )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +53,9 @@ def run(args: argparse.Namespace) -> None:
     from miles_bridge.formats.printout import chart_json, chart_page
 
     if args.list:
-        if idle := next((name for name in ("song", "bars", "transpose", "key", "chord_track") if getattr(args, name)), None):
+        if idle := next(
+            (name for name in ("song", "bars", "transpose", "key", "chord_track") if getattr(args, name)), None
+        ):
             raise MilesError(f"--{idle.replace('_', '-')} has no effect with --list, which prints only titles")
         titles = song_titles(args.sheet)
         text = json.dumps(titles) if args.json else "\n".join(titles)

@@ -43,7 +43,13 @@ class Reading:
 
 
 def load_chart(
-    source: str, *, song: str | None = None, bars: str | None = None, transpose: int = 0, key: str | None = None, chord_track: str | None = None,
+    source: str,
+    *,
+    song: str | None = None,
+    bars: str | None = None,
+    transpose: int = 0,
+    key: str | None = None,
+    chord_track: str | None = None,
 ) -> Chart:
     """The solo chorus of a file, iReal link, bundled tune or typed text. `bars` is a written range, such as "5-36"."""
     return read_chart(source, song=song, bars=bars, transpose=transpose, key=key, chord_track=chord_track).chart

@@ -45,7 +45,7 @@ def test_lists():
     link = ireal_link(ireal_song("[C   Z", "Um ♭"), ireal_song("[D   Z", "Dois"))
     assert miles("sheet", link, "--list").stdout == "Um ♭\nDois\n"
     assert miles("sheet", link, "--list", PYTHONIOENCODING="ascii").stdout == "Um ♭\nDois\n"
-    assert [line.split()[0] for line in miles("tunes").stdout.splitlines()] == list(bundled_tunes())
+    assert [line.split()[0] for line in miles("tunes").stdout.splitlines()] == [*bundled_tunes(), "daw"]
 
 
 def test_bad_input_gets_one_line(tmp_path):
