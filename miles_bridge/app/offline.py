@@ -6,6 +6,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from miles_bridge.app.dispatcher import Dispatcher
 from miles_bridge.app.partner_runner import Job, PartnerRunner, Result
@@ -39,6 +40,9 @@ def trade(
     of all tempos but the first.
     """
     end_beats = _end_beats(chart, settings, player_events)
+    if settings.head_out_choruses and settings.choruses is None:
+        traded = math.ceil(end_beats / chart.chorus.length_beats)
+        settings, end_beats = replace(settings, choruses=traded + settings.head_out_choruses), math.inf
     replies: deque[Reply | BandReply] = deque()
 
     def take_result(result: Result) -> None:

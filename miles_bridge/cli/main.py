@@ -19,6 +19,8 @@ COMMANDS = {
     "play": "trade live through MIDI ports (the default)",
     "demo": "watch MILES trade with a built-in player",
     "answer": "trade with a recorded keyboard track",
+    "solo": "write whole choruses by MILES, with no call",
+    "render": "turn a take into audio",
     "replay": "play a take again",
     "sheet": "print the chorus as MILES will play it",
     "tunes": "list the bundled tunes",

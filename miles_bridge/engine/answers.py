@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Callable
 
-from miles_bridge.engine.handover import Handover, draft_beats, pickup_beats
+from miles_bridge.engine.handover import Ending, Handover, draft_beats, pickup_beats
 from miles_bridge.engine.position import JUMP_SLACK_BEATS, Position
 from miles_bridge.engine.scheduler import Scheduler
 from miles_bridge.music.bars import TakeBar, changes_of
+from miles_bridge.music.expression import Voice
 from miles_bridge.music.notes import Note, on_tick
 from miles_bridge.music.take import Turn
 from miles_bridge.protocol.events import Performer, Planned, Silenced
 from miles_bridge.protocol.partner import Call, PartnerOrder, Reply, Warm
 
-HANDS: tuple[Performer, ...] = ("miles", "left-hand")
+HANDS: tuple[Performer, ...] = ("miles", "left-hand", "drum-solo")
 _LOOK_AHEAD_BARS = 2
+_CALLS_KEPT = 64
 _ROOM_BEATS = 0.75
 """Outside its own bars, MILES starts no note this soon after one of the player's."""
 
@@ -33,7 +36,7 @@ class Answers:
         self._scheduled: tuple[tuple[Note, ...], ...] = ((), ())
         self._warmed = Warm(position.settings.partner, position.plan.routine_at(0).chart)
         self._pressed_beats = -math.inf
-        self.last_chorus = False
+        self._calls: deque[Call] = deque(maxlen=_CALLS_KEPT)
 
     @property
     def drafting(self) -> bool:
@@ -110,6 +113,11 @@ class Answers:
             self._emit(Silenced(on_tick(position.now_beats), HANDS))
             self.show_plan()
 
+    @property
+    def voice(self) -> Voice:
+        """That of the latest answer."""
+        return self._handover.turn.voice if self._handover else "line"
+
     def forget(self) -> None:
         self._handover = None
 
@@ -122,7 +130,7 @@ class Answers:
             self._emit(wanted)
 
     def show_plan(self) -> None:
-        self._emit(Planned(self._scheduler.waiting("miles")))
+        self._emit(Planned(self._scheduler.waiting("miles") + self._scheduler.waiting("drum-solo")))
 
     def _bars(self, turn: Turn) -> tuple[TakeBar, ...]:
         return self._position.bars(turn.song_bar, turn.bar_count + _LOOK_AHEAD_BARS)
@@ -136,14 +144,17 @@ class Answers:
             count = min(before.bar_count, count) if before.head else before.bar_count
             bars = position.bars(before.song_bar + before.bar_count - count, count + _LOOK_AHEAD_BARS)
             changes = changes_of(bars, count)
-            call = Call(before.end_beats - changes.length_beats, changes)
-        final = self.last_chorus and turn.song_bar + turn.bar_count == position.plan.end_bar
-        self._handover, self._scheduled = Handover(turn, call, self._seed, final, entry_beats), ((), ())
+            call = Call(before.end_beats - changes.length_beats, changes, bars[0].place)
+        self._calls.append(call)
+        end, plan = turn.song_bar + turn.bar_count, position.plan
+        ending = Ending(end == plan.end_bar, None if plan.head_out_bar is None else max(plan.head_out_bar - end, 0))
+        self._handover, self._scheduled = Handover(turn, tuple(self._calls), self._seed, ending, entry_beats), ((), ())
         return self._handover
 
     def _schedule(self, handover: Handover) -> None:
         planned = (handover.notes, handover.left_hand)
-        for hand, old, new in zip(HANDS, self._scheduled, planned, strict=True):
+        hands: tuple[Performer, ...] = ("drum-solo" if handover.turn.voice == "drums" else "miles", "left-hand")
+        for hand, old, new in zip(hands, self._scheduled, planned, strict=True):
             self._scheduler.replan(hand, old, new)
         self._scheduled = planned
         if handover.settled is not None:

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import math
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from miles_bridge.engine.playable import playable
 from miles_bridge.music.bars import TakeBar, changes_of
@@ -30,7 +32,15 @@ _SPARE_S = 0.1
 _LAST_MOMENT_BEATS = 1 / 32
 _PICKUP_THINKING_S = 0.12
 """A draft that takes longer may lose its pickup."""
+_SNARE = 38
 _tickets = count()
+
+
+class Ending(NamedTuple):
+    """As in `Request`."""
+
+    final: bool
+    bars_left: int | None
 
 
 def _latency_s(settings: Settings) -> float:
@@ -64,7 +74,8 @@ class Handover:
     Without a draft, as when MILES goes first or a locate lands in its turn, the opening is a breath.
     """
 
-    def __init__(self, turn: Turn, call: Call, seed: int, final: bool, entry_beats: float) -> None:
+    def __init__(self, turn: Turn, calls: Sequence[Call], seed: int, ending: Ending, entry_beats: float) -> None:
+        """`calls` are the latest of the take, and end with this turn's."""
         self.turn = turn
         self.notes: tuple[Note, ...] = ()
         self.left_hand: tuple[Note, ...] = ()
@@ -74,7 +85,7 @@ class Handover:
         """When the whole call has been heard; infinite once the replan is asked for."""
         self.due_beats = turn.end_beats
         """When `expire` must be called, unless a reply comes first."""
-        self._call, self._seed, self._final = call, turn_seed(seed, turn), final
+        self._calls, self._seed, self._ending = calls, turn_seed(seed, turn), ending
         self._ask: Ask | None = None
         self._awaiting: Miss | None = None
         self._drafted = self._failed = False
@@ -151,13 +162,13 @@ class Handover:
             next(_tickets),
             self.turn,
             bars,
-            self._call,
+            self._calls[-1],
             heard,
             round(tempo_bpm),
             self._seed,
             opening,
             free_from,
-            self._final,
+            *self._ending,
             pickup,
         )
         return self._ask
@@ -168,10 +179,12 @@ class Handover:
         highest = min(controls.highest_pitch, lowest + 24)
         changes = changes_of(ask.bars, turn.bar_count)
         notes = riff(changes, self._seed, ask.tempo_bpm, turn.feel, lowest, highest)
+        if turn.voice == "drums":
+            notes = tuple(replace(note, pitch=_SNARE) for note in notes)
         return playable(Answer(notes, FALLBACK), turn.length_beats)
 
     def _adopt(self, ask: Ask, answer: Answer) -> None:
-        start, call_start = self.turn.start_beats, self._call.start_beats or 0.0
+        start, recalled = self.turn.start_beats, self._calls[-1 - min(answer.recalls, len(self._calls) - 1)]
         first = ask.free_from_beats - ask.pickup_beats
         self.notes = ask.opening + tuple(note for note in _placed(answer.notes, start) if note.onset_beats >= first)
         kept = (note for note in self.left_hand if note.onset_beats < first)
@@ -180,7 +193,8 @@ class Handover:
         self.turn = replace(
             self.turn,
             device=answer.device,
-            call_motif=_placed(answer.call_motif, call_start),
+            source=answer.source or (f"your call at {recalled.place}" if answer.recalls and recalled.place else ""),
+            call_motif=() if recalled.start_beats is None else _placed(answer.call_motif, recalled.start_beats),
             answer_motif=tuple(note for note in self.notes if (note.onset_beats, note.pitch) in motif),
         )
         self._drafted = True

@@ -7,25 +7,32 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from miles_bridge.engine.accompanist import Accompanist
-from miles_bridge.engine.answers import HANDS, Answers
+from miles_bridge.engine.answers import Answers
 from miles_bridge.engine.demo_pianist import demo_turn
-from miles_bridge.engine.plan import Plan, same_tune
+from miles_bridge.engine.plan import Plan, same_barlines, same_tune
 from miles_bridge.engine.position import JUMP_SLACK_BEATS, Position
 from miles_bridge.engine.routine import shapes_form
 from miles_bridge.engine.scheduler import Scheduler, Send
+from miles_bridge.music.backing import CHANNELS
+from miles_bridge.music.bars import melody_of
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.midi_events import MidiEvent, is_press, key_events
-from miles_bridge.music.notes import Note, on_tick
+from miles_bridge.music.notes import Note, on_tick, shifted
+from miles_bridge.music.swing import offbeat_at, swung
 from miles_bridge.music.take import Tempo
 from miles_bridge.protocol.band import AskBand, BandReply
-from miles_bridge.protocol.events import Began, Ended, Performer, Played, Silenced, Sounded, TakeEvent
+from miles_bridge.protocol.events import Began, Ended, Notice, Performer, Played, Silenced, Sounded, TakeEvent
 from miles_bridge.protocol.partner import PartnerOrder, Reply
 from miles_bridge.protocol.settings import Settings
 
 STALE_S = 0.15
 """A note this late, after a stall or a leap of the clock, is dropped."""
 
-Output = TakeEvent | PartnerOrder | AskBand
+_NO_TEMPO_STEP = (
+    "The DAW sets the tempo, so the tempo step is not applied. Change the tempo there, or use MILES's own clock."
+)
+
+Output = TakeEvent | Notice | PartnerOrder | AskBand
 
 
 @dataclass(frozen=True)
@@ -57,8 +64,8 @@ class Performance:
     ) -> None:
         self._lineup, self._chart, self._emit = lineup, lineup.chart, emit
         self.tempo_bpm = storable_bpm(tempo_bpm)
-        self.over = self._ringing_out = False
-        plan = Plan.of(lineup.chart, lineup.settings, tempo_bpm if lineup.lead_tempo else None)
+        self.over = self.last_chorus = self._ringing_out = False
+        plan = Plan.of(lineup.chart, lineup.settings, tempo_bpm if lineup.lead_tempo else None, lineup.seed)
         self.position = Position(plan, lineup.settings, song_beat, emit)
         self._scheduler = Scheduler(send, self._pressed)
         self._answers = Answers(self.position, self._scheduler, lineup.seed, emit)
@@ -68,11 +75,8 @@ class Performance:
         self._sealed_beats = -math.inf
         """The partner's last deadline. Nothing is recorded before it, or the take would replay differently."""
         emit(Began(lineup.chart, lineup.settings.partner, lineup.seed, lineup.started, self.tempo_bpm))
+        self._check_tempo_step()
         self._enter()
-
-    @property
-    def last_chorus(self) -> bool:
-        return self._answers.last_chorus
 
     @property
     def next_send_beats(self) -> float:
@@ -94,7 +98,8 @@ class Performance:
 
     def play(self, now_beats: float) -> None:
         """Only send the notes that are due: the quick part of `step`."""
-        if "miles" in self._scheduler.play(now_beats, STALE_S * self.tempo_bpm / 60):
+        dropped = self._scheduler.play(now_beats, STALE_S * self.tempo_bpm / 60)
+        if "miles" in dropped or "drum-solo" in dropped:
             self._answers.dropped()
 
     def hear(self, beat: float, message: tuple[int, ...]) -> None:
@@ -125,19 +130,30 @@ class Performance:
         if self.over or self._closing:
             return
         from_bar, plan = self._open_bar, position.plan
+        if settings.tempo_step_bpm != old.tempo_step_bpm:
+            self._check_tempo_step()
         if chart != old_chart or shapes_form(settings) != shapes_form(old):
             plan = plan.changed(from_bar, chart, settings)
-            if settings.choruses != old.choruses or not same_tune(chart, old_chart):
+            length, old_length = ((one.choruses, one.head_out_choruses) for one in (settings, old))
+            if length != old_length or not same_tune(chart, old_chart):
                 plan = plan.ending(from_bar, self.last_chorus)
         elif settings.band_style != old.band_style:
             plan = plan.restyled(settings)
         changed, position.plan = plan is not position.plan, plan
         self._replot(max(self._band.open_bar, position.song_bar) if changed else None)
 
+    def revise(self, chart: Chart) -> None:
+        """Other chords for the same tune, or more or fewer bars, in force at once."""
+        if not same_barlines(chart, self._chart):
+            self.configure(chart, self.position.settings)
+        elif not self.over:
+            self.position.plan, self._chart = self.position.plan.revised(self._chart, chart), chart
+            self._replot(self.position.plan.bar_at(self.position.now_beats - self.position.offset_beats))
+
     def toggle_last_chorus(self) -> None:
         """End with this chorus, or with the next if the turns already fixed run past it; asked again, play on."""
         if not self._closing:
-            self._answers.last_chorus = not self.last_chorus
+            self.last_chorus = not self.last_chorus
             self.position.plan = self.position.plan.ending(self._open_bar, self.last_chorus)
             self._replot(self.position.song_bar)
 
@@ -172,9 +188,10 @@ class Performance:
 
     @property
     def _closing(self) -> bool:
-        """Whether the last bar has been played, or the band has been asked for its closing chord."""
-        end_bar = self.position.plan.end_bar
-        return self._ringing_out or (end_bar is not None and self._band.open_bar > end_bar)
+        """Whether the trading is over, or the band has been asked for what follows it."""
+        end_bar = self.position.plan.head_out_bar
+        begun = end_bar is not None and max(self._band.open_bar - 1, self.position.current.song_bar) >= end_bar
+        return self._ringing_out or begun
 
     @property
     def _open_bar(self) -> int:
@@ -225,6 +242,10 @@ class Performance:
         )
         return min(acts, key=lambda act: act[0])
 
+    def _check_tempo_step(self) -> None:
+        refused = bool(self.position.settings.tempo_step_bpm) and self._lineup.lead_tempo is None
+        self._emit(Notice("tempo-step", _NO_TEMPO_STEP if refused else ""))
+
     def _step_tempo(self) -> None:
         tempo = self._tempo_steps.pop(0)
         if self._lineup.lead_tempo is not None and self._lineup.lead_tempo(tempo):
@@ -251,6 +272,12 @@ class Performance:
         turn = self.position.current
         self._answers.begin_turn()
         self._replot()
+        if turn.head and self.position.settings.play_melody:
+            bars = self.position.bars(turn.song_bar, turn.bar_count)
+            tune = shifted(swung(melody_of(bars), offbeat_at(self.tempo_bpm, turn.feel)), turn.start_beats)
+            self._scheduler.add(
+                "melody", (n.spanning(on_tick(n.onset_beats), n.end_beats) for n in tune if bars[0].song_bar >= 0)
+            )
         if self._lineup.demo and turn.side == "player":
             bars = self.position.bars(turn.song_bar, turn.bar_count + 2)
             notes = demo_turn(turn, bars, self._lineup.seed, self.tempo_bpm)
@@ -269,5 +296,5 @@ class Performance:
     def _pressed(self, performer: Performer, note: Note) -> None:
         if performer != "player":
             self._emit(Sounded(performer, note))
-            if performer not in HANDS:
+            if performer in CHANNELS:
                 self._band.struck_beats = note.onset_beats

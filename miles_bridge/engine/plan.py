@@ -40,12 +40,20 @@ class Plan:
     end_bar: int | None = None
 
     @classmethod
-    def of(cls, chart: Chart, settings: Settings, tempo_bpm: float | None = None) -> Plan:
+    def of(cls, chart: Chart, settings: Settings, tempo_bpm: float | None = None, seed: int | None = None) -> Plan:
         """`tempo_bpm` is the opening tempo, if MILES sets it."""
-        return cls((_Section(Routine(chart, settings, tempo_bpm)),)).ending(0)
+        return cls(
+            (_Section(Routine(chart, settings, tempo_bpm, seed=(settings.seed or 0) if seed is None else seed)),)
+        ).ending(0)
 
     def _at(self, song_bar: int) -> _Section:
         return next((one for one in reversed(self.sections) if one.from_bar <= song_bar), self.sections[0])
+
+    @property
+    def head_out_bar(self) -> int | None:
+        """Where the trading ends, if that is known."""
+        routine = self.sections[-1].routine
+        return self.end_bar and self.end_bar - routine.settings.head_out_choruses * len(routine.chart.bars)
 
     def routine_at(self, song_bar: int) -> Routine:
         return self._at(song_bar).routine
@@ -59,14 +67,17 @@ class Plan:
         return section.top_bar + section.routine.chart.bar_at(song_beat - section.top_beats)
 
     def span(self, song_bar: int) -> Span:
-        section = self._at(song_bar)
-        first, end, side, head = section.routine.span(song_bar - section.top_bar)
+        section, closing = self._at(song_bar), self.head_out_bar
+        if closing is not None and closing <= song_bar < (self.end_bar or 0):
+            first = song_bar - (song_bar - closing) % (length := len(section.routine.chart.bars))
+            return Span(first, first + length, "player", head=True)
+        first, end, side, head, solo = section.routine.span(song_bar - section.top_bar)
         first, end = first + section.top_bar, end + section.top_bar
         if section is not self.sections[0]:
             first = max(first, section.from_bar)
-        limits = [*(one.from_bar for one in self.sections[1:]), self.end_bar or end]
+        limits = [*(one.from_bar for one in self.sections[1:]), closing or end, self.end_bar or end]
         end = min([end, *(limit for limit in limits if limit > song_bar)])
-        return Span(first, end, other(side) if section.swapped and not head else side, head)
+        return Span(first, end, other(side) if section.swapped and not (head or solo) else side, head, solo)
 
     def bars(self, first_song_bar: int, count: int, offset_beats: float = 0.0) -> tuple[TakeBar, ...]:
         """The form goes on round, before the start and past the end."""
@@ -106,10 +117,11 @@ class Plan:
         return turns
 
     def ending(self, earliest_bar: int, last_chorus: bool = False) -> Plan:
-        """Ending as the settings say or with the `last_chorus`, but only with a chorus that reaches `earliest_bar`."""
+        """Ending as the settings say or with the `last_chorus`. The trading goes on at least to `earliest_bar`."""
         section = self.sections[-1]
         length, wanted = len(section.routine.chart.bars), section.routine.settings.choruses
-        fewest = max(math.ceil((earliest_bar - section.top_bar) / length), 1)
+        traded = math.ceil((earliest_bar - section.top_bar) / length)
+        fewest = max(traded + section.routine.settings.head_out_choruses, 1)
         choruses = fewest if last_chorus else wanted and max(wanted, fewest)
         return replace(self, end_bar=choruses and section.top_bar + choruses * length)
 
@@ -122,13 +134,16 @@ class Plan:
         routine, chorus = old.routine, old.chorus_of(from_bar - 1)
         if same_tune(chart, routine.chart):
             moved = chart.key != routine.chart.key
-            semitones = -settings.key_step * (old.chorus_of(from_bar) if moved else chorus)
+            fresh = Routine(chart, settings, seed=routine.seed)
+            semitones = -fresh.semitones_in(old.chorus_of(from_bar) if moved else chorus)
             semitones += 0 if moved else routine.semitones_in(chorus)
             tempo_bpm = (tempo := routine.tempo_in(chorus)) and tempo - settings.tempo_step_bpm * chorus
-            new = replace(old, routine=Routine(chart, settings, tempo_bpm, semitones), from_bar=from_bar)
+            new = replace(old, routine=replace(fresh, tempo_bpm=tempo_bpm, semitones=semitones), from_bar=from_bar)
         else:
             tempo_bpm = None if routine.tempo_bpm is None else settings.tempo_for(chart)
-            new = _Section(Routine(chart, settings, tempo_bpm), from_bar, from_bar, self.beat_of(from_bar))
+            new = _Section(
+                Routine(chart, settings, tempo_bpm, seed=routine.seed), from_bar, from_bar, self.beat_of(from_bar)
+            )
         before, due = self.span(from_bar - 1), new.routine.span(from_bar - new.top_bar)
         new = replace(new, swapped=not (before.head or due.head) and due.side == before.side)
         kept = [one for one in self.sections[1:] if one.from_bar < from_bar]
@@ -138,6 +153,14 @@ class Plan:
         """With settings that leave the turns, keys and tempos as they are."""
         *earlier, last = self.sections
         return replace(self, sections=(*earlier, replace(last, routine=replace(last.routine, settings=settings))))
+
+    def revised(self, old: Chart, chart: Chart) -> Plan:
+        """With a chart in the place of the one that it corrects or continues, at once."""
+        sections = (
+            replace(one, routine=replace(one.routine, chart=chart)) if one.routine.chart == old else one
+            for one in self.sections
+        )
+        return replace(self, sections=tuple(sections))
 
     def retimed(self, song_bar: int, tempo_bpm: float) -> Plan:
         """With the tune that holds `song_bar` at another tempo, from which any steps go on."""
@@ -161,4 +184,11 @@ class Plan:
 
 def same_tune(chart: Chart, other_chart: Chart) -> bool:
     """Whether one can take the other's place in mid-chorus."""
-    return (chart.title, chart.chorus.barlines_beats) == (other_chart.title, other_chart.chorus.barlines_beats)
+    first, second = ((one.title, one.chorus.barlines_beats, one.written_bars) for one in (chart, other_chart))
+    return first == second
+
+
+def same_barlines(chart: Chart, other_chart: Chart) -> bool:
+    """Whether their bars fall together, however often each is repeated."""
+    even = len({bar.beats for bar in (*chart.bars, *other_chart.bars)}) == 1
+    return even or chart.chorus.barlines_beats == other_chart.chorus.barlines_beats

@@ -37,6 +37,8 @@ def playable(answer: object, length_beats: float, semitones: int = 0) -> Answer:
         _checked(answer.call_motif, 4096, semitones),
         tuple(note for note in notes if (note.onset_beats, note.pitch) in motif),
         _fitted(_checked(answer.left_hand, most, semitones), length_beats),
+        str(answer.source)[:60],
+        max(int(answer.recalls), 0),
     )
 
 

@@ -32,7 +32,7 @@ def _played(recording: Recording, first: float, until: float) -> list[Note]:
 
 
 def heard_call(ask: Ask, recording: Recording) -> Phrase:
-    start, changes = ask.call
+    start, changes, _ = ask.call
     if start is None:
         return Phrase((), changes, ask.tempo_bpm, ask.turn.feel)
     notes = _played(recording, start - PICKUP_BEATS, ask.heard_beats)
@@ -55,13 +55,14 @@ def request_for(ask: Ask, recording: Recording) -> Request:
         ask.final,
         ask.bars[: turn.bar_count],
         ask.pickup_beats,
+        ask.bars_left,
     )
 
 
 def exchange_of(settled: Settled, recording: Recording) -> tuple[Phrase, Phrase]:
-    """The call and its answer."""
+    """The call and its answer's line."""
     request = request_for(settled.ask, recording)
-    notes = shifted(settled.notes, -settled.ask.turn.start_beats)
+    notes = () if request.controls.voice == "drums" else shifted(settled.notes, -settled.ask.turn.start_beats)
     return request.call, Phrase(notes, request.changes, request.tempo_bpm, request.feel)
 
 
@@ -72,7 +73,7 @@ def band_request(ask: AskBand, recording: Recording) -> BandRequest:
         index = min(index + max(-bars[index].song_bar, 0), len(bars) - 1)
     bar = bars[index]
     first = start - _BARS_HEARD * bar.bar.beats
-    own = (recording.sounded[hand] for hand in ("miles", "left-hand"))
+    own = (recording.sounded[hand] for hand in ("miles", "left-hand", "drum-solo"))
     sent = (
         note for notes in own for note in notes[notes.count_to(first) : notes.count_to(ask.heard_beats - _SENT_BEATS)]
     )

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cache
+from random import Random
 from typing import NamedTuple
 
 from miles_bridge.music.bars import Side, TakeBar
@@ -12,7 +14,10 @@ from miles_bridge.music.chart import Changes, Chart
 from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM, Note
 from miles_bridge.music.transpose import shortest_way, transposed
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import SOLO, Settings
+
+_SOLO_BARS = 4
+"""A solo is asked for in turns of this length."""
 
 
 class Span(NamedTuple):
@@ -22,6 +27,7 @@ class Span(NamedTuple):
     end: int
     side: Side
     head: bool = False
+    solo: bool = False
 
 
 class _InKey(NamedTuple):
@@ -33,10 +39,23 @@ def other(side: Side) -> Side:
     return "miles" if side == "player" else "player"
 
 
+@cache
+def _shuffled_keys(seed: int) -> list[int]:
+    return Random(seed).sample(range(1, 12), 11)
+
+
 def shapes_form(settings: Settings) -> tuple[object, ...]:
     """The settings on which a routine's bars depend, but for the band's style."""
     turns = (settings.trade_bars, settings.later_trades, settings.head_choruses, settings.choruses)
-    return (*turns, settings.key_step, settings.tempo_step_bpm, settings.feel)
+    return (
+        *turns,
+        settings.head_out_choruses,
+        settings.swap_lead,
+        settings.random_key,
+        settings.key_step,
+        settings.tempo_step_bpm,
+        settings.feel,
+    )
 
 
 @dataclass(frozen=True)
@@ -49,14 +68,20 @@ class Routine:
     """The first chorus's, if MILES sets the tempo."""
     semitones: int = 0
     """The first chorus's distance from the chart's key."""
+    seed: int = 0
+    """Of the order of random keys."""
     _keys: dict[int, _InKey] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def varies(self) -> bool:
-        """Whether one chorus differs from the next in more than who opens it."""
-        return bool(self.settings.key_step or self.settings.later_trades)
+        """Whether one chorus differs from the next by design."""
+        settings = self.settings
+        return bool(settings.key_step or settings.random_key or settings.later_trades or settings.swap_lead)
 
     def semitones_in(self, chorus: int) -> int:
+        """Random keys go through all the others before one comes again."""
+        if self.settings.random_key and chorus:
+            return shortest_way(self.semitones + _shuffled_keys(self.seed)[(chorus - 1) % 11])
         return shortest_way(self.semitones + self.settings.key_step * chorus)
 
     def tempo_in(self, chorus: int) -> float | None:
@@ -72,16 +97,20 @@ class Routine:
             return Span(bar, 0, "player", head=True)
         if bar < top:
             return Span(bar - bar % length, bar - bar % length + length, "player", head=True)
-        *passing, lasting = (bars or length for bars in (settings.trade_bars, *settings.later_trades))
-        bars, end = lasting, math.inf
-        for trade in passing:
-            if bar < top + length:
-                bars, end = trade, top + length
-                break
-            top, side = top + length, other(side) if math.ceil(length / trade) % 2 else side
+        trades, chorus = (settings.trade_bars, *settings.later_trades), (bar - top) // length
+        passed = chorus if settings.swap_lead else min(chorus, len(trades) - 1)
+        trade = trades[min(passed, len(trades) - 1)]
+        if settings.swap_lead:
+            side = other(side) if chorus % 2 else side
+        else:
+            for bars in trades[:passed]:
+                side = "player" if bars == SOLO else other(side) if math.ceil(length / (bars or length)) % 2 else side
+        top, bars = top + passed * length, _SOLO_BARS if trade == SOLO else trade or length
         index = (bar - top) // bars
-        first = top + index * bars
-        return Span(first, int(min(first + bars, end)), other(side) if index % 2 else side)
+        first, end = top + index * bars, top + (index + 1) * bars
+        if settings.swap_lead or chorus < len(trades) - 1:
+            end = min(end, top + length)
+        return Span(first, end, "miles" if trade == SOLO else other(side) if index % 2 else side, solo=trade == SOLO)
 
     def bar(self, index: int) -> TakeBar:
         """Without its side, which `span` gives."""

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chart import Changes, Chart
+from miles_bridge.music.expression import Voice
 from miles_bridge.music.notes import Note
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.swing import Feel
@@ -25,6 +26,8 @@ class Controls:
     """From inside the chord to outside it."""
     lowest_pitch: int = 48
     highest_pitch: int = 96
+    voice: Voice = "line"
+    """The instrument. The answer is fitted to it afterwards, so a partner need only keep to the range."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Request:
     """The bars of `changes`, with their key, melody and place in the form."""
     pickup_beats: float = 0.0
     """How far before the downbeat a draft may begin."""
+    bars_left: int | None = None
+    """How many bars of trading follow this turn, if the take's end is known."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,10 @@ class Answer:
     """Those of `notes` that develop them."""
     left_hand: tuple[Note, ...] = ()
     """Chords under the line. They get a track of their own."""
+    source: str = ""
+    """Where its idea came from, in a few words, if not from this call."""
+    recalls: int = 0
+    """How many exchanges back the call lies that `call_motif` is from."""
 
 
 @dataclass(frozen=True)

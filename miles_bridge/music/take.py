@@ -15,6 +15,7 @@ from miles_bridge.music.backing import Part
 from miles_bridge.music.bars import Side, TakeBar, changes_of
 from miles_bridge.music.chart import Bar, Changes, Chart
 from miles_bridge.music.exchange import Controls
+from miles_bridge.music.expression import Voice, expression_of
 from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS, CallWindow, line_of
 from miles_bridge.music.midi_events import MidiEvent, played_notes
 from miles_bridge.music.notes import Note, shifted
@@ -57,6 +58,12 @@ class Turn:
     misses: tuple[Miss, ...] = ()
     cut: bool = False
     """Whether the take was stopped in this turn, more than a beat before its end."""
+    source: str = ""
+    """Where the answer's idea came from, if not from its own call."""
+
+    @property
+    def voice(self) -> Voice:
+        return self.controls.voice if self.controls else "line"
 
     @property
     def end_beats(self) -> float:
@@ -113,6 +120,10 @@ class Take:
     """The bars of `turns`, as they were played. If none are given, they are those of `chart`, repeated."""
     following: tuple[Bar, ...] = ()
     """The bars that would have come next."""
+    drum_solo: tuple[Note, ...] = ()
+    """MILES's turns on the drums, as General MIDI notes."""
+    melody: tuple[Note, ...] = ()
+    """The head, where it was played for the pianist."""
 
     def __post_init__(self) -> None:
         if self.turns and not self.bars:
@@ -128,6 +139,17 @@ class Take:
     def changes(self) -> Changes:
         """Every bar in the order played."""
         return changes_of(self.bars)
+
+    @cached_property
+    def miles_expression(self) -> tuple[MidiEvent, ...]:
+        """The controllers and pitch bend that go with `miles_notes`."""
+        return tuple(
+            event
+            for turn in self.turns
+            if turn.side == "miles"
+            for note in self.miles_notes_in(turn)
+            for event in expression_of(note, turn.voice, self.tempo_at(note.onset_beats))
+        )
 
     def bars_of(self, turn: Turn) -> tuple[TakeBar, ...]:
         first = self._first_bar(turn)

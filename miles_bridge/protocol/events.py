@@ -5,14 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from miles_bridge.music.backing import Part
+from miles_bridge.music.backing import CHANNELS, Part
 from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.notes import Note
 from miles_bridge.music.take import Tempo, Turn
 
-Performer = Literal["miles", "left-hand", "player"] | Part
+Performer = Literal["miles", "left-hand", "drum-solo", "melody", "player"] | Part
 """The player's notes are sent only in a demo or a replay."""
+PERFORMER_CHANNELS: dict[Performer, int] = {"miles": 0, "left-hand": 0, "player": 3, "melody": 4, "drum-solo": 9}
+"""From 0. Only MILES's hands share one, and the drummers, so one synth can take both ports."""
+PERFORMER_CHANNELS.update(CHANNELS.items())
 Source = Literal["internal", "link", "midi-clock", "link+position"]
 
 

@@ -35,6 +35,7 @@ class Call(NamedTuple):
     start_beats: float | None
     """None where the player has not had the bars before the answer."""
     changes: Changes
+    place: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,8 @@ class Ask:
     opening: tuple[Note, ...]
     free_from_beats: float
     final: bool
-    pickup_beats: float = 0.0
+    bars_left: int | None
+    pickup_beats: float
 
 
 @dataclass(frozen=True, slots=True)

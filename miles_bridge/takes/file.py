@@ -20,10 +20,19 @@ from miles_bridge.music.form.marks import MAX_BARS
 from miles_bridge.music.midi_events import PROGRAM, MidiEvent, is_channel_message, key_events, played_notes
 from miles_bridge.music.notes import Note, to_ticks
 from miles_bridge.music.take import Take, Turn
+from miles_bridge.protocol.events import PERFORMER_CHANNELS, Performer
+from miles_bridge.takes.replay import parts_of
 from miles_bridge.takes.stored_bars import FormBar, Run, packed, unpacked
 
 FORMAT_VERSION = 2
 PLAYER_TRACK, MILES_TRACK, LEFT_HAND_TRACK = "Player", "MILES", "MILES left hand"
+_TRACKS: dict[Performer, str] = {
+    "miles": MILES_TRACK,
+    "drum-solo": MILES_TRACK,
+    "left-hand": LEFT_HAND_TRACK,
+    "melody": "Melody",
+    **{part: part.title() for part in CHANNELS},
+}
 _MAX_FORMAT_1_BARS = 500_000
 """Over a week of playing. Format 1 only counts its bars, so a small file could claim any number."""
 _Value = TypeVar("_Value")
@@ -52,15 +61,15 @@ class _Metadata(_Version):
 
 
 def take_bytes(take: Take) -> bytes:
-    tracks = [Track(PLAYER_TRACK, tuple(event for event in take.player_events if event.beat >= 0))]
-    parts: list[tuple[str, tuple[Note, ...], int, int | None]] = [(MILES_TRACK, take.miles_notes, 0, None)]
-    if take.left_hand:
-        parts.append((LEFT_HAND_TRACK, take.left_hand, 0, None))
-    parts += [(part.title(), ns, CHANNELS[part], PROGRAMS.get(part)) for part, ns in sorted(take.band_notes.items())]
-    for name, notes, channel, program in parts:
-        choice = [] if program is None else [MidiEvent(0.0, (PROGRAM | channel, program))]
-        events = key_events(_as_sounded(note for note in notes if to_ticks(note.onset_beats) >= 0), channel)
-        tracks.append(Track(name, (*choice, *events)))
+    parts = [(who, notes) for who, notes in parts_of(take) if notes or who == "miles"]
+    tracks = {PLAYER_TRACK: [event for event in take.player_events if event.beat >= 0]}
+    for who, notes in parts:
+        events = tracks.setdefault(_TRACKS[who], [])
+        if (program := next((number for part, number in PROGRAMS.items() if part == who), None)) is not None:
+            events.append(MidiEvent(0.0, (PROGRAM | PERFORMER_CHANNELS[who], program)))
+        events += key_events(_as_sounded(n for n in notes if to_ticks(n.onset_beats) >= 0), PERFORMER_CHANNELS[who])
+    tracks[MILES_TRACK] += (event for event in take.miles_expression if event.beat >= 0)
+    tracks[MILES_TRACK].sort()
     metadata = _Metadata(
         FORMAT_VERSION,
         take.partner,
@@ -71,10 +80,10 @@ def take_bytes(take: Take) -> bytes:
         tuple(event for event in take.player_events if event.beat < 0),
         *packed(take.bars),
         take.following,
-        tuple((name, note) for name, notes, _, _ in parts for note in notes if to_ticks(note.onset_beats) < 0),
+        tuple((_TRACKS[who], note) for who, notes in parts for note in notes if to_ticks(note.onset_beats) < 0),
     )
     song = MidiSong(
-        tuple(tracks),
+        tuple(Track(name, tuple(events)) for name, events in tracks.items()),
         take.tempos,
         _changes_in(take.bars, lambda one: one.bar.meter),
         tuple((turn.start_beats, turn_label(take, turn)) for turn in take.turns),
@@ -142,6 +151,10 @@ def take_of(song: MidiSong, name: str) -> Take:
 def _take(metadata: _Metadata, song: MidiSong) -> Take:
     events = {track.name: track.events for track in song.tracks}
 
+    own, kit = events.get(MILES_TRACK, ()), PERFORMER_CHANNELS["drum-solo"]
+    on_kit = [event for event in own if event.message[0] & 0x0F == kit]
+    events[MILES_TRACK] = tuple(event for event in own if event.message[0] & 0x0F != kit)
+
     def notes(track: str) -> tuple[Note, ...]:
         return (
             *sorted(note for name, note in metadata.early_notes if name == track),
@@ -161,6 +174,8 @@ def _take(metadata: _Metadata, song: MidiSong) -> Take:
         notes(LEFT_HAND_TRACK),
         unpacked(metadata.form_bars, metadata.runs),
         metadata.following,
+        played_notes(on_kit),
+        notes(_TRACKS["melody"]),
     )
 
 

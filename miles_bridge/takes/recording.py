@@ -58,7 +58,7 @@ class Recording:
             case Sounded(performer, note):
                 self.sounded[performer].append(note)
                 self.reached_beats = max(self.reached_beats, note.onset_beats + 1 / TICKS_PER_BEAT)
-                if performer == "miles":
+                if performer in ("miles", "drum-solo"):
                     self.planned = tuple(n for n in self.planned if n.onset_beats > note.onset_beats)
             case Planned(notes):
                 self.planned = notes
@@ -107,6 +107,8 @@ class Recording:
             tuple(sorted(self.sounded["left-hand"])),
             tuple(bar for turn in turns for bar in self._bars_of(turn)) if self.bars else (),
             tuple(one.bar for one in self.bars[played : played + FOLLOWING_BARS]),
+            tuple(sorted(self.sounded["drum-solo"])),
+            tuple(sorted(self.sounded["melody"])),
         )
 
     def _bars_of(self, turn: Turn) -> Sequence[TakeBar]:

@@ -28,7 +28,8 @@ def start_of(take: Take, turn: Turn) -> float:
 
 def parts_of(take: Take) -> list[tuple[Performer, tuple[Note, ...]]]:
     """All that MILES and the band played."""
-    return [("miles", take.miles_notes), ("left-hand", take.left_hand), *take.band_notes.items()]
+    own: list[tuple[Performer, tuple[Note, ...]]] = [("miles", take.miles_notes), ("left-hand", take.left_hand)]
+    return [*own, ("drum-solo", take.drum_solo), ("melody", take.melody), *sorted(take.band_notes.items())]
 
 
 def notes_from(notes: tuple[Note, ...], beat: float) -> tuple[Note, ...]:

@@ -18,6 +18,7 @@ from miles_bridge.protocol.settings.partner import PartnerPage
 from miles_bridge.protocol.settings.ports import PortsPage
 from miles_bridge.protocol.settings.sync import SyncPage
 from miles_bridge.protocol.settings.take import DEFAULT_BPM as DEFAULT_BPM
+from miles_bridge.protocol.settings.take import SOLO as SOLO
 from miles_bridge.protocol.settings.take import WHOLE_CHORUS as WHOLE_CHORUS
 from miles_bridge.protocol.settings.take import TakePage
 from miles_bridge.protocol.settings.window import WindowPage

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from miles_bridge.errors import MilesError
 from miles_bridge.protocol.settings.kinds import Kind
 
-MUSIC: tuple[str, ...] = ("play", "demo", "answer")
+MUSIC: tuple[str, ...] = ("play", "demo", "answer", "solo")
 """The commands that make a take."""
 RIG: tuple[str, ...] = ("play", "study")
 """The commands that fit MILES to a DAW."""

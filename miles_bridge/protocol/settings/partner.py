@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from typing import get_args
 
 from miles_bridge.errors import MilesError
 from miles_bridge.music.exchange import Controls
+from miles_bridge.music.expression import Voice
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
 from miles_bridge.protocol.settings.declare import MUSIC, JointOption, Page, setting
-from miles_bridge.protocol.settings.kinds import Pitch, Share, Text, Whole
+from miles_bridge.protocol.settings.kinds import Choice, Pitch, Share, Text, Whole
 
 _USUAL = Controls()
 _OCTAVE = 12
@@ -45,6 +47,9 @@ class PartnerPage(Page):
 
     partner: str = setting(
         "sideman", Text(), "Partner", "who answers; see 'miles partners'", "--partner", on_page=False)
+    voice: Voice = setting(
+        _USUAL.voice, Choice(get_args(Voice), {"line": "One line", "piano": "Piano, two hands", "sax": "Tenor sax"}),
+        "Voice", "what MILES plays", "--voice")
     response: float = setting(
         _USUAL.response, Share("independent", "loose", "answering", "imitative"),
         "Response", "independent to imitative", "--response", knob="response")
