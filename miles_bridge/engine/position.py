@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from miles_bridge.engine.plan import Plan
 from miles_bridge.music.bars import TakeBar
+from miles_bridge.music.expression import Voice
 from miles_bridge.music.take import Tempo, Turn
 from miles_bridge.protocol.events import Bars, Turns
 from miles_bridge.protocol.settings import Settings
@@ -62,6 +63,11 @@ class Position:
             if bar.tempo_bpm is not None and not math.isclose(bar.tempo_bpm, tempo_bpm, rel_tol=1e-4):
                 steps.append(Tempo(bar.start_beats, tempo_bpm := bar.tempo_bpm))
         return steps
+
+    def voice_at(self, song_bar: int) -> Voice:
+        """MILES keeps its instrument to the end of a turn."""
+        turn = self.current if song_bar < self.next.song_bar else self.next
+        return turn.voice if turn.side == "miles" else self.settings.voice
 
     def move_on(self) -> None:
         self.previous, self.current = self.current, self.next

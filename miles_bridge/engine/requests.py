@@ -86,4 +86,6 @@ def band_request(ask: AskBand, recording: Recording) -> BandRequest:
         shifted(_played(recording, first, ask.heard_beats), -start),
         shifted(sorted(sent), -start),
         ask.heard_beats - start,
+        voice=ask.voice,
+        follow=ask.follow,
     )

@@ -21,7 +21,7 @@ _BEND_CENTRE, _BEND_PER_CENT = 8192, 8192 / 200
 
 
 def expression_of(note: Note, voice: Voice, tempo_bpm: float) -> list[MidiEvent]:
-    """Swell and vibrato on channel 1. Both begin and end at rest, within the note, so the instrument is left as it was."""
+    """Swell and vibrato on channel 1. Both end at rest, within the note, so the instrument is left as it was."""
     length_s = note.length_beats * 60 / tempo_bpm
     if voice not in _VIBRATO_CENTS or length_s < _HELD_S:
         return []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from statistics import fmean
 
-from miles_bridge.music.chart import Bar, Change, Chart, Key
+from miles_bridge.music.chart import Bar, Chart, Key
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import split_symbol
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, folded, shifted
@@ -47,7 +47,7 @@ def moved_chord(chord: Chord, fifths: int) -> Chord:
 
 
 def moved_bar(bar: Bar, fifths: int) -> Bar:
-    return replace(bar, chords=tuple(Change(c.beat, moved_chord(c.chord, fifths)) for c in bar.chords))
+    return replace(bar, chords=tuple(replace(c, chord=moved_chord(c.chord, fifths)) for c in bar.chords))
 
 
 def moved_key(key: Key | None, semitones: int) -> Key | None:

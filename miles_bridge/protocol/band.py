@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from miles_bridge.music.backing import BandBar, Occasion
+from miles_bridge.music.expression import Voice
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,8 @@ class AskBand:
     start_beats: float
     heard_beats: float
     tempo_bpm: float
+    voice: Voice
+    follow: float
 
 
 @dataclass(frozen=True, slots=True)
