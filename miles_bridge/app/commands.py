@@ -30,7 +30,6 @@ from miles_bridge.protocol.window import (
     Partners,
     PlayDemo,
     PlayTake,
-    PracticeCommand,
 )
 from miles_bridge.takes.file import read_take
 
@@ -56,7 +55,6 @@ class Commands:
         self.lists, self.reports = Worker(loop, ui.show_error), Worker(loop, ui.show_error)
         self.saver = SettingsSaver(loop, ui)
         self._held = False
-        self.practice: Callable[[PracticeCommand], None] = lambda command: None
 
     @property
     def settings(self) -> Settings:
@@ -103,8 +101,6 @@ class Commands:
                 pass
             case OpenTune(source, song):
                 self._change(lambda settings: opening(settings, source, song))
-            case PracticeCommand():
-                self.practice(command)
             case PlayDemo():
                 self._order(command)
             case PlayTake(path, turn):

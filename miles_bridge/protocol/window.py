@@ -7,6 +7,7 @@ from typing import Protocol
 
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import FeedEvent
+from miles_bridge.protocol.practice import PracticeCommand, PracticeUpdate
 from miles_bridge.protocol.settings import Action, Mappable, Settings
 
 
@@ -43,18 +44,6 @@ class KeyPress:
 
     pitch: int
     velocity: int
-
-
-class PracticeCommand:
-    """The base of what the lists of takes and licks ask for."""
-
-    __slots__ = ()
-
-
-class PracticeUpdate:
-    """The base of what the lists of takes and licks are told."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)

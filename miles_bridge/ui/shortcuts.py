@@ -31,6 +31,8 @@ SHORTCUTS = {
     "first": Shortcut("W", "Who starts"),
     "feel": Shortcut("F", "Feel"),
     "takes": Shortcut("R", "Takes"),
+    "lick": Shortcut("S", "Steal a lick"),
+    "licks": Shortcut("I", "Kept licks"),
     "more": Shortcut("M", "More controls", True),
     "demo": Shortcut("D", "Demo"),
     "hint": Shortcut("H", "Routing hint"),

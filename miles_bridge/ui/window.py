@@ -21,15 +21,14 @@ from miles_bridge.protocol.window import (
     Partners,
     PlayDemo,
     Ports,
-    Takes,
     Tunes,
     Update,
 )
 from miles_bridge.ui.panels.hint import HintPanel
 from miles_bridge.ui.panels.questions import FormPage
 from miles_bridge.ui.panels.settings import SettingsPanel
-from miles_bridge.ui.panels.takes import TakesPanel
 from miles_bridge.ui.panels.tune import TunePanel, dropped_source
+from miles_bridge.ui.practice import Practice
 from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.shortcuts import SHORTCUTS
 from miles_bridge.ui.views.stage import Stage
@@ -51,20 +50,19 @@ class Window(QWidget):
         self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
         self.stage.chart_changed.connect(self.top.show_chart)
-        self.tunes, self.takes, self.more = (
-            TunePanel(self.session),
-            TakesPanel(self.session),
-            SettingsPanel(self.session),
-        )
+        self.practice = Practice(self.scene, self.session, self._open)
+        self.tunes, self.takes, self.more = TunePanel(self.session), self.practice.takes, SettingsPanel(self.session)
+        self.stage.roll.picked.connect(self.practice.pick)
+        self.stage.frames.timeout.connect(self.practice.frame)
         self.hint = HintPanel(partial(self.do, "demo"))
-        for panel in (self.tunes, self.takes, self.more, self.hint):
+        for panel in (self.tunes, self.takes, self.more, self.hint, self.practice.lick, self.practice.licks):
             self.stage.below.addWidget(panel)
             panel.done.connect(partial(self._open, None))
         self.tunes.wanted.connect(partial(self._open, self.tunes))
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(8, 8, 8, 8)
         self._layout.setSpacing(8)
-        for widget in (self.top, self.stage, self.notices, self.bottom):
+        for widget in (self.top, self.stage, self.practice.offer, self.notices, self.bottom):
             self._layout.addWidget(widget, widget is self.stage)
         self._shortcuts = {name: QShortcut(QKeySequence(s.keys), self) for name, s in SHORTCUTS.items()}
         for name, shortcut in self._shortcuts.items():
@@ -80,6 +78,7 @@ class Window(QWidget):
         for update in updates:
             self.scene.apply(update)
             self._route(update)
+            self.practice.apply(update)
         self.stage.wake()
 
     def _route(self, update: Update) -> None:
@@ -98,8 +97,6 @@ class Window(QWidget):
                 self.notices.post(update)
             case Tunes(entries):
                 self.tunes.show_tunes(entries)
-            case Takes(entries):
-                self.takes.show_takes(entries)
             case Partners(summaries):
                 self.top.show_partners(summaries)
             case Ports():
@@ -187,6 +184,7 @@ class Window(QWidget):
         """Carry out the shortcut of that name."""
         session, below = self.session, self.stage.below
         panels = {"tune": self.tunes, "takes": self.takes, "more": self.more, "hint": self.hint}
+        panels |= {"lick": self.practice.lick, "licks": self.practice.licks}
         match name:
             case "start-stop":
                 session.send(Act("start" if self.scene.status.state == "waiting" else "stop"))

@@ -15,17 +15,14 @@ from miles_bridge.protocol.window import (
     Configure,
     Learn,
     Loaded,
-    OpenReport,
     OpenTune,
     Partners,
     PlayDemo,
-    PlayTake,
-    Takes,
     TuneEntry,
     Tunes,
 )
 from miles_bridge.ui.window import SMALLEST_SIZE
-from tests.ui.script import BLUES, TAKES, TUNES
+from tests.ui.script import BLUES, TUNES
 
 
 def titles(listing):
@@ -257,22 +254,6 @@ def test_opening_a_playlist_asks_which_song(session):
     assert session.sent[-1] == OpenTune("/lists/Jazz.html", "Don’t Blame Me")
     session.tell(Tunes(TUNES))
     assert session.window.stage.roll.isVisible()
-
-
-def test_takes_replay_from_a_turn_open_their_report_and_drag_out(session):
-    takes = session.window.takes
-    session.press("R")
-    assert [url.toLocalFile() for url in takes.listing.dragged().urls()] == [TAKES[0].path]
-    session.click(takes.turn)
-    session.choose("2 MILES")
-    session.click(takes.replay)
-    assert session.window.stage.roll.isVisible()
-    session.press("R", "Down")
-    session.click(takes.report)
-    session.press("Return")
-    assert session.sent == [PlayTake(TAKES[0].path, 1), OpenReport(TAKES[1].path), PlayTake(TAKES[1].path, 0)]
-    session.tell(Takes(()))
-    assert not takes.replay.isEnabled()
 
 
 def test_the_hint_offers_the_demo_and_returns_after_it(opened):

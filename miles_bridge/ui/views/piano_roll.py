@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
+from miles_bridge.takes.recording import Recording
 from miles_bridge.ui import theme
 from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.views.roll_picture import HEADER_PX, Axes, draw_notes, draw_roll, pitch_range
@@ -20,35 +21,35 @@ _PLAYHEAD_SHARE = 0.62
 _EDGE_SHARE = 0.04
 _MARGIN_PX = 96
 _ZOOM_BEATS = (4, 256)
+_ZOOM_A_NOTCH = 0.8
 
 
-class PianoRoll(pg.GraphicsView):  # type: ignore[misc]
+class PianoRoll(QWidget):
     """The music is drawn on a picture a little wider than the view, so that most frames only slide that picture."""
 
+    picked = Signal(float)
+    """The take's beat under a click."""
+
     def __init__(self, music: Scene) -> None:
+        super().__init__()
         self._music = music
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
         self._picture = QPixmap()
+        self._finished: Recording | None = None
+        self._browsed = self._limits = (0.0, 1.0)
+        """The beats of a finished take that are in view, and those that may be."""
+        self._held_x: float | None = None
+        self._dragged = False
         self.axes = Axes(0, 1, 0, 1, 0, 1)
-        super().__init__(background=theme.PANEL)
         self.setAccessibleName("Piano roll")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAcceptDrops(False)
-        self.view = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
-        self.view.disableAutoRange()
-        self.view.sigRangeChangedManually.connect(self._repaint)
-        self.setCentralItem(self.view)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def span_beats(self) -> tuple[float, float]:
         """The stretch of the take that is in view."""
-        music = self._music
-        if music.recording and music.recording.ended:
-            left, right = self.view.viewRange()[0]
-            return float(left), float(right)
-        return self._following(_PLAYHEAD_SHARE if music.recording else _EDGE_SHARE)
+        if self._finished:
+            return self._browsed
+        return self._following(_PLAYHEAD_SHARE if self._music.recording else _EDGE_SHARE)
 
     def _following(self, share: float) -> tuple[float, float]:
         music = self._music
@@ -60,25 +61,48 @@ class PianoRoll(pg.GraphicsView):  # type: ignore[misc]
     def refresh(self) -> None:
         music = self._music
         finished = music.recording if not music.running else None
-        if not self._shown or finished is not self._shown[0]:
-            self.view.setMouseEnabled(x=finished is not None, y=False)
-            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if finished else Qt.CursorShape.ArrowCursor)
+        if finished is not self._finished:
+            self._finished = finished
+            self.setCursor(Qt.CursorShape.OpenHandCursor if finished else Qt.CursorShape.ArrowCursor)
             if finished:
-                left, right = self._following(1 - _EDGE_SHARE)
-                first = min(left, (finished.turns[0].start_beats if finished.turns else 0) - 4)
-                self.view.setLimits(xMin=first, xMax=right, minXRange=_ZOOM_BEATS[0], maxXRange=_ZOOM_BEATS[1])
-                self.view.setXRange(left, right)
+                left, right = self._browsed = self._following(1 - _EDGE_SHARE)
+                self._limits = min(left, (finished.turns[0].start_beats if finished.turns else 0) - 4), right
         shown = (finished, music.beat, music.revision)
         if shown != self._shown:
             self._shown = shown
-            self._repaint()
+            self.update()
 
-    def _repaint(self) -> None:
-        self.viewport().update()
+    def _beat_at(self, x: float) -> float:
+        left, right = self.span_beats()
+        return left + (right - left) * x / self.width()
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        self._repaint()
+    def _browse(self, beat: float, x: float, zoom: float = 1.0) -> None:
+        """Bring a beat of a finished take under `x`."""
+        if self._finished:
+            (left, right), (first, last) = self._browsed, self._limits
+            span = min(max((right - left) * zoom, _ZOOM_BEATS[0]), _ZOOM_BEATS[1], last - first)
+            left = min(max(beat - span * x / self.width(), first), last - span)
+            self._browsed = left, left + span
+            self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._held_x, self._dragged = event.position().x(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x()
+        if self._held_x is not None and (self._dragged or abs(x - self._held_x) >= QApplication.startDragDistance()):
+            self._browse(self._beat_at(self._held_x), x)
+            self._held_x, self._dragged = x, True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held_x, self._held_x = self._held_x, None
+        if held_x is not None and not self._dragged and self._music.recording and not self._music.blind:
+            self.picked.emit(self._beat_at(held_x))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        x, turned = event.position().x(), event.angleDelta()
+        self._browse(self._beat_at(x), x + turned.x() / 2, _ZOOM_A_NOTCH ** (turned.y() / 120))
 
     def _redraw(self, left_beats: float, beat_px: float, ratio: float) -> None:
         """Bring the picture up to date, if the music has changed or the view has left it."""
@@ -95,19 +119,17 @@ class PianoRoll(pg.GraphicsView):  # type: ignore[misc]
         with QPainter(self._picture) as painter:
             draw_roll(painter, self._music, self.axes)
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         music, ratio = self._music, self.devicePixelRatioF()
         left, right = self.span_beats()
         self._redraw(left, max(self.width(), 1) / (right - left), ratio)
         slid = round(self.axes.x(left) * ratio) / ratio
         axes = replace(self.axes, left_beats=self.axes.left_beats + slid / self.axes.beat_px)
-        painter.save()
-        painter.resetTransform()
-        painter.drawPixmap(QPointF(-slid, 0), self._picture)
-        draw_notes(painter, axes.rects(music.held()), theme.AMBER)
-        for pitch in axes.octaves:
-            write(painter, self.width() - 4, axes.y(pitch), note_name(pitch), 9, theme.FAINT, anchor=1)
-        if music.recording:
-            playhead = QRectF(round((music.beat - left) * axes.beat_px), HEADER_PX + 1, 2, self.height())
-            painter.fillRect(playhead, QColor(theme.TEXT if music.running else theme.FAINT))
-        painter.restore()
+        with QPainter(self) as painter:
+            painter.drawPixmap(QPointF(-slid, 0), self._picture)
+            draw_notes(painter, axes.rects(music.held()), theme.AMBER)
+            for pitch in axes.octaves:
+                write(painter, self.width() - 4, axes.y(pitch), note_name(pitch), 9, theme.FAINT, anchor=1)
+            if music.recording:
+                playhead = QRectF(round((music.beat - left) * axes.beat_px), HEADER_PX + 1, 2, self.height())
+                painter.fillRect(playhead, QColor(theme.TEXT if music.running else theme.FAINT))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import pyqtgraph
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -74,22 +73,21 @@ def test_the_motif_is_marked_in_both_phrases(session):
     assert session.window.stage.card.state.caption.endswith("sequence")
 
 
-def test_a_finished_take_can_be_dragged_and_zoomed_until_another_tune_is_loaded(session, monkeypatch):
-    monkeypatch.setitem(pyqtgraph.CONFIG_OPTIONS, "mouseRateLimit", 0)
+def test_a_finished_take_can_be_dragged_and_zoomed_until_another_tune_is_loaded(session):
     roll = session.window.stage.roll
     session.begin()
     session.play_to(100)
     session.tell(Ended(100), Status())
     roll.grab()
     left, right = roll.span_beats()
-    QTest.mousePress(roll.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(100, 60))
+    QTest.mousePress(roll, Qt.MouseButton.LeftButton, pos=QPoint(100, 60))
     for x in (110, 400):
-        QTest.mouseMove(roll.viewport(), QPoint(x, 60))
-    QTest.mouseRelease(roll.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(400, 60))
+        QTest.mouseMove(roll, QPoint(x, 60))
+    QTest.mouseRelease(roll, Qt.MouseButton.LeftButton, pos=QPoint(400, 60))
     assert roll.span_beats()[0] == pytest.approx(left - 300 / roll.width() * (right - left), abs=0.5)
     at, none = QPointF(300, 60), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
     wheel = QWheelEvent(at, roll.mapToGlobal(at), QPoint(), QPoint(0, 120), *none, Qt.ScrollPhase.NoScrollPhase, False)
-    QApplication.sendEvent(roll.viewport(), wheel)
+    QApplication.sendEvent(roll, wheel)
     assert roll.span_beats()[1] - roll.span_beats()[0] < right - left
     session.tell(Loaded(LONG))
     assert roll.span_beats()[0] < 0
