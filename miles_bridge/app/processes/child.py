@@ -18,12 +18,15 @@ _ORPHAN_GRACE_S = 1.0
 
 
 class Child:
-    """Runs `miles_bridge.app.processes.<module>.main(channel)`. Only the child imports it. Use from the main thread."""
+    """Runs `miles_bridge.app.processes.<module>.main(channel, *sockets)`, which only the child imports.
 
-    def __init__(self, module: str, niceness: int = 0) -> None:
+    Use from the main thread.
+    """
+
+    def __init__(self, module: str, niceness: int = 0, sockets: tuple[socket.socket, ...] = ()) -> None:
         ours, theirs = socket.socketpair()
         context = multiprocessing.get_context("spawn")
-        self._process = context.Process(target=_run, args=(module, theirs, niceness), name=f"miles-{module}")
+        self._process = context.Process(target=_run, args=(module, theirs, niceness, sockets), name=f"miles-{module}")
         # An ignored signal stays ignored in the child, which could not yet handle it while it starts.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -59,7 +62,7 @@ def attach_to_parent() -> None:
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
-def _run(module: str, end: socket.socket, niceness: int) -> None:
+def _run(module: str, end: socket.socket, niceness: int, sockets: tuple[socket.socket, ...]) -> None:
     attach_to_parent()
     if sys.platform != "win32" and niceness:
         os.nice(niceness)
@@ -67,7 +70,7 @@ def _run(module: str, end: socket.socket, niceness: int) -> None:
         with contextlib.suppress(OSError), open("/proc/self/comm", "w", encoding="ascii") as name_file:  # noqa: PTH123
             name_file.write(f"miles-{module}"[:15])
     stay_awake()
-    import_module(f"miles_bridge.app.processes.{module}").main(Channel(end))
+    import_module(f"miles_bridge.app.processes.{module}").main(Channel(end), *sockets)
     sys.stdout.flush()
     # Native MIDI and Qt libraries can hang or crash while Python tears down.
     os._exit(0)

@@ -1,0 +1,1 @@
+"""The built-in sound: fonts, the sampler, the mix and the audio device."""
