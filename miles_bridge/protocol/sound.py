@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from miles_bridge.music.backing import Part
+from miles_bridge.protocol.events import Performer
 
-Source = Literal["keys", "player", "miles", "left-hand", "melody"] | Part
+Source = Literal["keys"] | Performer
 """Who plays. "keys" is the keyboard as it is played now, and "player" a recorded or built-in player."""
 LEAD_S = 0.06
 """How far ahead a known note must be sent, to be placed on its sample."""
