@@ -29,7 +29,7 @@ class Style:
     comping: Callable[[Span, Random], Figure]
     drums: Callable[[TakeBar, float, Random], Iterable[Stroke]]
     """One bar, at a tempo."""
-    feel: Feel = "swing"
+    feel: Feel | None = "swing"
     """The feel that its words imply."""
     meter: tuple[int, int] | None = None
     """Set for a style that is chosen by its meter."""

@@ -40,3 +40,5 @@ class BandRequest:
     """What MILES plays in its turns."""
     follow: float = USUAL_FOLLOW
     """How much the band follows whoever has the turn, from 0 to 1."""
+    solo: bool = False
+    """Whether MILES has every bar."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from miles_bridge.band.style import Style
+    from miles_bridge.music.swing import Feel
 
 STYLES = tuple(sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)))
 USUAL_STYLE = "swing"
@@ -33,3 +34,8 @@ def style_for(text: str, meter: tuple[int, int]) -> str:
     choices = [name for name in (*named, *STYLES) if style_named(name).meter == meter]
     choices += [name for name in named if name != USUAL_STYLE and style_named(name).meter is None]
     return next(iter(choices), USUAL_STYLE)
+
+
+def feel_of(chosen: str | None, written: str, written_feel: Feel) -> Feel:
+    """The feel of a chart in the `written` style when the band is told to play it in the `chosen` one."""
+    return written_feel if chosen is None or chosen == written else style_named(chosen).feel or written_feel

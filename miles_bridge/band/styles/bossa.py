@@ -45,8 +45,7 @@ def _drums(bar: TakeBar, tempo_bpm: float, rng: Random) -> Iterator[Stroke]:
 
 
 STYLE = Style(
-    words="bossa|samba|latin|afro|afox[eé]|bai[aã]o|bolero|calypso|cha[- ]?cha|mambo|r[h]?umba|salsa|tango|beguine"
-    "|choro",
+    words="bossa|bolero|beguine|tango",
     feel="straight",
     bass=_bass,
     comping=_comping,

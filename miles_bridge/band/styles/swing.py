@@ -24,4 +24,4 @@ def _drums(bar: TakeBar, tempo_bpm: float, rng: Random) -> Iterator[Stroke]:
     yield from drums.crash_at_the_top(bar)
 
 
-STYLE = Style(words="swing|swung|shuffle|bebop|bop", bass=_bass, comping=comping.jabs, drums=_drums)
+STYLE = Style(words="swing|swung|bebop|bop", bass=_bass, comping=comping.jabs, drums=_drums)
