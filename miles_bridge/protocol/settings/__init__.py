@@ -16,6 +16,7 @@ from miles_bridge.protocol.settings.declare import RIG, Page, Setting, setting, 
 from miles_bridge.protocol.settings.kinds import Controllers
 from miles_bridge.protocol.settings.partner import PartnerPage
 from miles_bridge.protocol.settings.ports import PortsPage
+from miles_bridge.protocol.settings.sound import SoundPage
 from miles_bridge.protocol.settings.sync import SyncPage
 from miles_bridge.protocol.settings.take import DEFAULT_BPM as DEFAULT_BPM
 from miles_bridge.protocol.settings.take import SOLO as SOLO
@@ -57,7 +58,7 @@ class LearnPage(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(PartnerPage, TakePage, SyncPage, BandPage, PortsPage, LearnPage, WindowPage):
+class Settings(PartnerPage, TakePage, SyncPage, BandPage, SoundPage, PortsPage, LearnPage, WindowPage):
     """The pages, in the order of the window's tabs. None means: as the chart says, or as suits the situation."""
 
     def __post_init__(self) -> None:
