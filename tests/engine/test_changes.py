@@ -1,10 +1,15 @@
 """Changes in mid-take, which come in from a later bar and never end it."""
 
+from dataclasses import replace
+
 import pytest
 
 from miles_bridge.music.chart import Key
+from miles_bridge.music.notes import Note
 from miles_bridge.music.transpose import transposed
 from miles_bridge.protocol.events import Preview
+from miles_bridge.protocol.settings import SOLO
+from miles_bridge.protocol.timing import Configuration
 from tests.rig.bench import CONTINUE, START, STOP, Bench, position, sides
 from tests.support import chart_of
 
@@ -92,3 +97,45 @@ def test_a_written_pattern_covers_for_a_late_band():
     bench.band_s = 5.0
     bench.run(bench.start() + 3.9)
     assert [note.pitch % 12 for note in bench.finish().band_notes["bass"]] == [5] * 4 + [10] * 4
+
+
+def test_another_passage_of_the_same_length_starts_from_its_top():
+    first, second = (
+        replace(BLUES, bars=tuple(replace(BLUES.bars[n], number=n + 1) for n in part))
+        for part in (range(6), range(6, 12))
+    )
+    bench = Bench(first)
+    bench.run(bench.start() + 2)
+    bench.configure(second)
+    bench.run(bench.now + 10)
+    assert [bar.written_bar for bar in bench.finish().bars] == [1, 2, 3, 4, 7, 8, 9, 10]
+
+
+def test_revised_chords_hold_at_once_and_a_longer_chart_keeps_the_place():
+    bench = Bench(chart_of("C | C"))
+    bench.run(bench.start() + 2.2)
+    bench.obey(Configuration(bench.settings, chart_of("C | D | E | F | G | A"), revised=True))
+    bench.run(bench.now + 12)
+    assert "".join(bar.bar.chords[0].chord.symbol for bar in bench.finish().bars) == "CDEFGACD"
+
+
+def test_a_tempo_step_is_refused_when_the_daw_sets_the_tempo():
+    bench = Bench(chart_of("C | G7"), sync="auto", peers=1, tempo_step_bpm=10)
+    bench.link.playing = True
+    bench.run(10)
+    assert "The DAW sets the tempo" in bench.notices["tempo-step"]
+    assert (bench.link.session.tempo_bpm, len(bench.finish().tempos)) == (120, 1)
+
+
+def test_the_melody_can_be_played_in_both_heads():
+    chart = chart_of("C | G7", melody=(Note(0.5, 1, 64),))
+    bench = Bench(chart, head_choruses=1, head_out_choruses=1, choruses=3, trade_bars=1, play_melody=True, key_step=1)
+    bench.run(bench.start() + 16)
+    assert [(round(note.onset_beats, 2), note.pitch) for note in bench.takes[0].melody] == [(0.67, 64), (16.67, 66)]
+
+
+def test_a_solo_runs_on_from_turn_to_turn_and_knows_how_much_is_left():
+    bench = Bench(trade_bars=SOLO, choruses=1)
+    bench.run(bench.start() + 30)
+    assert [note.onset_beats for note in bench.takes[0].miles_notes] == list(range(1, 48))
+    assert {(request.bars_left, request.final) for request in bench.requests} == {(8, False), (4, False), (0, True)}

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from miles_bridge.engine.plan import Plan
 from miles_bridge.music.chart import Key
 from miles_bridge.music.notes import Note
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import SOLO, Settings
 from tests.support import chart_of
 
 
@@ -63,3 +63,29 @@ def test_bars_carry_their_chorus_key_tempo_and_melody():
     assert [bar.bar.chords[0].chord.symbol for bar in bars] == ["C", "G7", "F", "C7", "Bb", "F7"]
     assert [(bar.chorus, bar.key.tonic, bar.tempo_bpm) for bar in bars[::2]] == [(0, 0, 100), (1, 5, 110), (2, 10, 120)]
     assert [bar.melody for bar in bars[1::2]] == [(Note(1, 1, pitch),) for pitch in (67, 72, 65)]
+
+
+def test_with_the_lead_swapped_the_other_side_opens_each_chorus():
+    assert layout(plan(chart_of("C | C | C | C"), trade_bars=2, swap_lead=True), 48) == "P2 M2 M2 P2 P2 M2"
+    assert layout(plan(trade_bars=8, later_trades=(6,), swap_lead=True), 144) == "P8 M4 M6 P6 P6 M6"
+
+
+def test_heads_open_and_close_a_take_and_cut_the_turn_that_runs_into_them():
+    assert layout(plan(trade_bars=8, head_choruses=1, head_out_choruses=1, choruses=3), 1000) == "H12 P8 M4 H12"
+
+
+def test_the_last_chorus_is_followed_by_the_head_out():
+    assert layout(plan(head_out_choruses=1).ending(5, last_chorus=True), 1000) == "P4 M4 P4 H12"
+
+
+def test_a_solo_is_all_miless_between_the_heads():
+    assert layout(plan(trade_bars=SOLO, head_choruses=1, choruses=2), 1000) == "H12 M4 M4 M4"
+    assert layout(retraded(retraded(plan(), 4, SOLO), 12, 4), 80) == "P4 M4 M4 P4 M4"
+
+
+def test_random_keys_visit_all_twelve_in_an_order_that_the_seed_gives():
+    def keys(seed):
+        return [bar.key.tonic for bar in plan(chart_of("C", key=Key(0)), random_key=True, seed=seed).bars(0, 12)]
+
+    assert (keys(1)[0], sorted(keys(1))) == (0, list(range(12)))
+    assert keys(1) == keys(1) != keys(2)
