@@ -84,9 +84,9 @@ class Accompanist:
     def ask(self, tempo_bpm: float) -> None:
         position, bar, downbeat = self._position, self.open_bar, self._downbeat_beats
         occasion: Occasion = "count-in" if bar < 0 else "ending" if bar == position.plan.end_bar else "bar"
-        voice = position.voice_at(bar)
+        voice, solo = position.voice_at(bar), position.plan.span(bar).solo
         heard, follow = self.listen_beats(tempo_bpm), position.settings.band_follow
-        ask = AskBand(next(_tickets), occasion, downbeat, heard, round(tempo_bpm), voice, follow)
+        ask = AskBand(next(_tickets), occasion, downbeat, heard, round(tempo_bpm), voice, follow, solo)
         due = max(downbeat - _SAME_BEATS / 2, position.now_beats + _LEAST_WAIT_S * tempo_bpm / 60)
         self._awaited.append(_Awaited(ask, bar, due))
         self._go_to(bar + 1)

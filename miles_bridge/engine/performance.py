@@ -11,7 +11,7 @@ from miles_bridge.engine.answers import Answers
 from miles_bridge.engine.demo_pianist import demo_turn
 from miles_bridge.engine.plan import Plan, same_barlines, same_tune
 from miles_bridge.engine.position import JUMP_SLACK_BEATS, Position
-from miles_bridge.engine.routine import shapes_form
+from miles_bridge.engine.routine import Routine, shapes_form
 from miles_bridge.engine.scheduler import Scheduler, Send
 from miles_bridge.music.backing import CHANNELS
 from miles_bridge.music.bars import melody_of
@@ -132,7 +132,8 @@ class Performance:
         from_bar, plan = self._open_bar, position.plan
         if settings.tempo_step_bpm != old.tempo_step_bpm:
             self._check_tempo_step()
-        if chart != old_chart or shapes_form(settings) != shapes_form(old):
+        new_feel = Routine(chart, settings).feel != Routine(chart, old).feel
+        if chart != old_chart or new_feel or shapes_form(settings) != shapes_form(old):
             plan = plan.changed(from_bar, chart, settings)
             length, old_length = ((one.choruses, one.head_out_choruses) for one in (settings, old))
             if length != old_length or not same_tune(chart, old_chart):

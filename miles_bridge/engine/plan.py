@@ -105,7 +105,7 @@ class Plan:
         span, start, routine = self.span(song_bar), self.beat_of(song_bar), self.routine_at(song_bar)
         count = span.end - song_bar
         changes = routine.chart.changes(song_bar - self._at(song_bar).top_bar, count)
-        feel = feel_over(changes, routine.settings.feel or routine.chart.feel)
+        feel = feel_over(changes, routine.feel)
         return Turn(span.side, start, changes.length_beats, song_bar, count, feel, span.head)
 
     def turns(self, until_beats: float) -> list[Turn]:

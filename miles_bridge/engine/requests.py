@@ -88,4 +88,5 @@ def band_request(ask: AskBand, recording: Recording) -> BandRequest:
         ask.heard_beats - start,
         voice=ask.voice,
         follow=ask.follow,
+        solo=ask.solo,
     )

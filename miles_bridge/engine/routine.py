@@ -9,10 +9,12 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from miles_bridge.band.styles import feel_of
 from miles_bridge.music.bars import Side, TakeBar
 from miles_bridge.music.chart import Changes, Chart
 from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM, Note
+from miles_bridge.music.swing import Feel
 from miles_bridge.music.transpose import shortest_way, transposed
 from miles_bridge.protocol.settings import SOLO, Settings
 
@@ -45,7 +47,7 @@ def _shuffled_keys(seed: int) -> list[int]:
 
 
 def shapes_form(settings: Settings) -> tuple[object, ...]:
-    """The settings on which a routine's bars depend, but for the band's style."""
+    """The settings on which a routine's bars depend, but for the band's style and the feel."""
     turns = (settings.trade_bars, settings.later_trades, settings.head_choruses, settings.choruses)
     return (
         *turns,
@@ -54,7 +56,6 @@ def shapes_form(settings: Settings) -> tuple[object, ...]:
         settings.random_key,
         settings.key_step,
         settings.tempo_step_bpm,
-        settings.feel,
     )
 
 
@@ -77,6 +78,10 @@ class Routine:
         """Whether one chorus differs from the next by design."""
         settings = self.settings
         return bool(settings.key_step or settings.random_key or settings.later_trades or settings.swap_lead)
+
+    @property
+    def feel(self) -> Feel:
+        return self.settings.feel or feel_of(self.settings.band_style, self.chart.style, self.chart.feel)
 
     def semitones_in(self, chorus: int) -> int:
         """Random keys go through all the others before one comes again."""
@@ -129,7 +134,7 @@ class Routine:
             title=chart.title,
             key=chart.key,
             semitones=semitones,
-            feel=feel_over(Changes((bar,)), self.settings.feel or chart.feel),
+            feel=feel_over(Changes((bar,)), self.feel),
             style=chart.style,
             tempo_bpm=self.tempo_in(max(chorus, 0)),
             melody=tuple(melodies.get(form_bar, ())),

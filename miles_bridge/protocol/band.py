@@ -19,6 +19,7 @@ class AskBand:
     tempo_bpm: float
     voice: Voice
     follow: float
+    solo: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,7 @@ def check_playable(answer, request):
     for note in answer.notes:
         assert type(note.pitch) is int and controls.lowest_pitch <= note.pitch <= controls.highest_pitch
         assert type(note.velocity) is int and 1 <= note.velocity <= 127
-        assert 0 <= note.onset_beats < note.end_beats <= request.changes.length_beats + 1e-6
+        assert -request.pickup_beats <= note.onset_beats < note.end_beats <= request.changes.length_beats + 1 + 1e-6
     assert all(note.end_beats <= after.onset_beats + 1e-6 for note, after in pairwise(answer.notes))
 
 
