@@ -67,9 +67,9 @@ class Performance:
         self.over = self.last_chorus = self._ringing_out = False
         plan = Plan.of(lineup.chart, lineup.settings, tempo_bpm if lineup.lead_tempo else None, lineup.seed)
         self.position = Position(plan, lineup.settings, song_beat, emit)
-        self._scheduler = Scheduler(send, self._pressed)
-        self._answers = Answers(self.position, self._scheduler, lineup.seed, emit)
-        self._band = Accompanist(self.position, self._scheduler, lineup.band, lineup.count_in_bars, emit)
+        self.scheduler = Scheduler(send, self._pressed)
+        self._answers = Answers(self.position, self.scheduler, lineup.seed, emit)
+        self._band = Accompanist(self.position, self.scheduler, lineup.band, lineup.count_in_bars, emit)
         self._demo_events: list[MidiEvent] = []
         self._tempo_steps: list[Tempo] = []
         self._sealed_beats = -math.inf
@@ -80,13 +80,13 @@ class Performance:
 
     @property
     def next_send_beats(self) -> float:
-        return self._scheduler.next_beats
+        return self.scheduler.next_beats
 
     @property
     def due_beats(self) -> float:
         """The next beat on which `step` has anything to do."""
         asking = min(self._answers.listen_beats(self.tempo_bpm), self._band.listen_beats(self.tempo_bpm))
-        return min(self._scheduler.next_beats, asking, self._next_act()[0])
+        return min(self.scheduler.next_beats, asking, self._next_act()[0])
 
     def step(self, now_beats: float, heard_beats: float | None = None) -> None:
         """Do all that is due. With latency, input is complete only up to `heard_beats`."""
@@ -98,7 +98,7 @@ class Performance:
 
     def play(self, now_beats: float) -> None:
         """Only send the notes that are due: the quick part of `step`."""
-        dropped = self._scheduler.play(now_beats, STALE_S * self.tempo_bpm / 60)
+        dropped = self.scheduler.play(now_beats, STALE_S * self.tempo_bpm / 60)
         if "miles" in dropped or "drum-solo" in dropped:
             self._answers.dropped()
 
@@ -159,7 +159,7 @@ class Performance:
             self._replot(self.position.song_bar)
 
     def release_all(self) -> None:
-        self._scheduler.release_all()
+        self.scheduler.release_all()
         self._emit(Silenced(on_tick(self.position.now_beats)))
         self._answers.show_plan()
 
@@ -204,7 +204,7 @@ class Performance:
         return bar
 
     def _clear(self) -> None:
-        self._scheduler.clear()
+        self.scheduler.clear()
         self._answers.forget()
         self._demo_events = []
 
@@ -276,13 +276,13 @@ class Performance:
         if turn.head and self.position.settings.play_melody:
             bars = self.position.bars(turn.song_bar, turn.bar_count)
             tune = shifted(swung(melody_of(bars), offbeat_at(self.tempo_bpm, turn.feel)), turn.start_beats)
-            self._scheduler.add(
+            self.scheduler.add(
                 "melody", (n.spanning(on_tick(n.onset_beats), n.end_beats) for n in tune if bars[0].song_bar >= 0)
             )
         if self._lineup.demo and turn.side == "player":
             bars = self.position.bars(turn.song_bar, turn.bar_count + 2)
             notes = demo_turn(turn, bars, self._lineup.seed, self.tempo_bpm)
-            self._scheduler.add("player", notes)
+            self.scheduler.add("player", notes)
             self._demo_events += key_events(notes)
 
     def _replot(self, changed_bar: int | None = None) -> None:
