@@ -30,9 +30,18 @@ def corpus_folder() -> Path:
     return data_folder() / "corpus"
 
 
+def licks_folder() -> Path:
+    return data_folder() / "licks"
+
+
+def cache_folder() -> Path:
+    """What can always be made again."""
+    return _home_or(platformdirs.user_cache_path)
+
+
 def reports_folder() -> Path:
-    """Reports that the window opens. They can always be made again."""
-    return _home_or(platformdirs.user_cache_path) / "reports"
+    """Reports that the window opens."""
+    return cache_folder() / "reports"
 
 
 def settings_file() -> Path:

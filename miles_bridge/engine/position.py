@@ -134,6 +134,10 @@ class Position:
         if self.plan.end_bar is not None:
             bar = min(bar, self.plan.end_bar)
         cut = self.beat_of(bar)
+        if extra := self.bars(end := current.song_bar + current.bar_count, bar - end):
+            self._emit(
+                Bars(tuple(replace(one, side=current.side, opens_turn=False, head=current.head) for one in extra))
+            )
         if bar > current.song_bar:
             self.previous = replace(current, length_beats=cut - current.start_beats, bar_count=bar - current.song_bar)
             self._emit(Turns((self.previous,)))

@@ -181,9 +181,7 @@ def _take(metadata: _Metadata, song: MidiSong) -> Take:
 
 def _check(metadata: _Metadata, song: MidiSong) -> None:
     chart, turns, form_bars = metadata.chart, metadata.turns, metadata.form_bars
-    if not chart.bars or not all(
-        map(_is_playable, (*chart.bars, *metadata.following, *(one.bar for one in form_bars)))
-    ):
+    if not chart.bars or not all(map(is_playable, (*chart.bars, *metadata.following, *(one.bar for one in form_bars)))):
         raise ValueError("its chart has no bars, or an impossible one")
     if not all(0 <= key.tonic < 12 for key in (chart.key, *(one.key for one in form_bars)) if key):
         raise ValueError("it has an impossible key")
@@ -220,7 +218,7 @@ def _is_early(note: Note) -> bool:
     return timed and 0 <= note.pitch < 128 and 0 <= note.velocity < 128
 
 
-def _is_playable(bar: Bar) -> bool:
+def is_playable(bar: Bar) -> bool:
     count, unit = bar.meter
     classes = [
         pitch_class
