@@ -52,7 +52,7 @@ class Heard:
 def port_findings(system: MidiSystem, ports: MidiPorts) -> Iterator[Finding]:
     listed = ports.scan()
     yield Finding("ok", "MIDI system", system.name)
-    if troubles := [trouble for role in ROLES if (trouble := ports.trouble(role))]:
+    if troubles := [trouble for role in (*ROLES, "loopback") if (trouble := ports.trouble(role))]:
         yield Finding("fix", "Ports", troubles[0], "'miles ports' lists what --in and --out can name.")
     elif listed.own_in != "MILES In":
         advice = "Quit it first: the DAW is connected to its ports, and not to these."

@@ -13,6 +13,7 @@ from miles_bridge.app.guides import GuideRunner
 from miles_bridge.app.loaded_tune import LoadedTune
 from miles_bridge.app.loop import Loop
 from miles_bridge.app.partner_runner import Prepared, Result
+from miles_bridge.app.practice import Practice
 from miles_bridge.app.processes.child import stay_awake
 from miles_bridge.app.processes.partner import PartnerProcess
 from miles_bridge.app.processes.timing_handle import TimingProcess
@@ -22,7 +23,8 @@ from miles_bridge.errors import MilesError
 from miles_bridge.protocol.events import Ended, FeedEvent, Notice, Status, TakeEvent, Turns
 from miles_bridge.protocol.guide import Guide
 from miles_bridge.protocol.partner import Reply
-from miles_bridge.protocol.timing import Mode, Rerun, Setup, Up
+from miles_bridge.protocol.practice import PracticeCommand
+from miles_bridge.protocol.timing import ChordTrack, Mode, Rerun, Setup, Up
 from miles_bridge.protocol.window import Act, Command, Configure, FormReply, PlayDemo, Ports
 from miles_bridge.takes.recording import Recording
 
@@ -61,6 +63,7 @@ class Session:
             private=options.guide is not None,
             records=options.rerun is None,
         )
+        self._practice = Practice(self._loop, self._ui, self._timing.send, self._takes)
         self._loop.watch(self._timing, self._timing.poll)
         self._loop.watch(self._partner, self._partner.poll)
         self._loop.watch(self._ui, self._poll_window)
@@ -115,6 +118,8 @@ class Session:
                 self._from_take(report, recording)
             elif isinstance(report, Act | Configure):
                 self._from_user(report)
+            elif isinstance(report, ChordTrack):
+                self._commands.daw_chords.hear(report)
             elif isinstance(report, Up):
                 self._ui.show(*self._options.notices)
                 self._commands.show_state()
@@ -159,6 +164,8 @@ class Session:
     def _from_user(self, command: Command) -> None:
         if isinstance(command, FormReply):
             self._guides.replied(command)
+        elif isinstance(command, PracticeCommand):
+            self._practice.obey(command)
         else:
             self._commands.obey(command)
 
@@ -192,6 +199,7 @@ class Session:
         self._loop.stop()
         self._timing.quit()
         self._partner.end()
+        self._practice.close()
         if self._timing.up:
             self._takes.close()
             self._commands.close()

@@ -16,6 +16,8 @@ Direction = Literal["in", "out"]
 """From MILES's side: an "in" port is one that it can listen to."""
 
 _QUEUE_MESSAGES = 16_384
+_BRIDGES = ("system", "a2j", "alsa_midi", "Midi-Bridge", "RtMidiOut Client")
+"""Clients whose name says nothing about the device behind a port."""
 _ALIASES = {"coremidi": "core", "windows": "winmm"}
 _REMEDIES = {
     "alsa": "ALSA's sequencer is missing (install alsa-utils, then 'sudo modprobe snd-seq')",
@@ -24,9 +26,9 @@ _REMEDIES = {
     "winmm": "Windows's MIDI service did not answer",
 }
 WINDOWS_LOOPBACKS = (
-    "Windows has no virtual MIDI ports. Make two loopback ports, 'MILES In' and 'MILES Out', with loopMIDI or "
-    "Windows MIDI Services, and MILES will open them; or name yours with --in and --out. One port for both "
-    "directions would feed MILES its own notes."
+    "Windows has no virtual MIDI ports. For a DAW, make two loopback ports, 'MILES In' and 'MILES Out', with "
+    "loopMIDI, and MILES will open them; or name yours with --in and --out. One port for both directions would "
+    "feed MILES its own notes."
 )
 
 
@@ -104,18 +106,22 @@ class MidiSystem:
 
 
 def port_names(client: Any) -> list[str | None]:
-    """RtMidi gives UTF-8 everywhere, which python-rtmidi would take for MacRoman or Latin-1."""
-    return client.get_ports(encoding="utf-8")  # type: ignore[no-any-return]
+    """RtMidi gives UTF-8 everywhere, which python-rtmidi would take for MacRoman or Latin-1.
+
+    On Windows it appends an index, which changes as other devices come and go, and so is no part of the name.
+    """
+    names: list[str | None] = client.get_ports(encoding="utf-8")
+    return [name and _unnumbered(name) for name in names] if sys.platform == "win32" else names
 
 
 def find_port(wanted: str, names: Sequence[str]) -> str | None:
     """The port with that name, or the only one whose name contains it. Its number, which changes, is ignored."""
     if wanted in names:
         return wanted
-    typed, needle = wanted.strip().casefold(), _unnumbered(wanted)
+    typed, needle = wanted.strip().casefold(), _unnumbered(wanted).casefold()
 
     def called(text: str) -> list[str]:
-        return [name for name in names if text in (_unnumbered(name), _unnumbered(name).partition(":")[2])]
+        return [name for name in names if text in (bare := _unaddressed(name).casefold(), bare.partition(":")[2])]
 
     found = called(typed) or called(needle) or [name for name in names if typed in name.casefold()]
     if len(found) > 1:
@@ -123,9 +129,19 @@ def find_port(wanted: str, names: Sequence[str]) -> str | None:
     return found[0] if found else None
 
 
+def plain_name(name: str) -> str:
+    """What people call the device: ALSA and JACK put its name before the port's. It is the same in every socket."""
+    client, _, port = _unaddressed(name).partition(":")
+    return port.strip() if port and client in _BRIDGES else client
+
+
 def _unnumbered(name: str) -> str:
-    """ALSA appends "client:port", and RtMidi on Windows an index."""
-    return re.sub(r" \d+$" if sys.platform == "win32" else r" \d+:\d+$", "", name.strip()).casefold()
+    return re.sub(r" \d+$", "", name.strip()) if sys.platform == "win32" else _unaddressed(name)
+
+
+def _unaddressed(name: str) -> str:
+    """ALSA appends "client:port"."""
+    return re.sub(r" \d+:\d+$", "", name.strip())
 
 
 class NativeLog:

@@ -5,28 +5,29 @@ from __future__ import annotations
 import math
 import random
 from collections import deque
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from miles_bridge.engine.input.cc_mapping import CcMapping
+from miles_bridge.engine.input.chord_feed import ChordFeed
 from miles_bridge.engine.input.echo import Stamped
 from miles_bridge.engine.input.intake import Intake
 from miles_bridge.engine.performance import Lineup, Output, Performance
 from miles_bridge.engine.plan import Plan
 from miles_bridge.engine.position import BARS_AHEAD, JUMP_SLACK_BEATS
 from miles_bridge.engine.replay import Replay
-from miles_bridge.engine.scheduler import ROUTES, Outlet, Send
+from miles_bridge.engine.scheduler import ALL_ROUTES, ROUTES, Outlet
 from miles_bridge.engine.setup_warnings import SetupWarnings
+from miles_bridge.engine.sound_feed import SoundFeed
+from miles_bridge.engine.status_report import StatusReport
 from miles_bridge.engine.sync.link import Link
 from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.engine.sync.transport import Transport
-from miles_bridge.music.backing import CHANNELS, PROGRAMS
 from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.midi_events import (
     ALL_NOTES_OFF,
     CONTROL,
-    PROGRAM,
+    NOTE_ON,
     SUSTAIN,
     is_channel_message,
     is_press,
@@ -34,11 +35,12 @@ from miles_bridge.music.midi_events import (
 )
 from miles_bridge.music.take import Tempo
 from miles_bridge.protocol.band import AskBand, BandReply
-from miles_bridge.protocol.events import FeedEvent, Notice, Position, Preview, Status, Touched
+from miles_bridge.protocol.events import FeedEvent, Notice, Performer, Preview, Status, Touched
 from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply, Warm
 from miles_bridge.protocol.settings import Action
-from miles_bridge.protocol.timing import Configuration, Order, Rerun
-from miles_bridge.protocol.window import Act, Configure, Learn, PlayDemo
+from miles_bridge.protocol.timing import ChordTrack, Configuration, Order, Rerun
+from miles_bridge.protocol.window import Act, Configure, KeyPress, Learn, PlayDemo
+from miles_bridge.recognition.daw_chart import DAW_TUNE
 
 _PRE_ROLL_S = 2.0
 _ABANDONED_S = 15.0
@@ -46,7 +48,7 @@ _ABANDONED_S = 15.0
 _REVIEW_S, _RESTING_REVIEW_S = 0.05, 0.1
 """How often the status is looked at and, while nothing happens, anything at all."""
 
-Report = FeedEvent | PartnerOrder | AskBand | Configure | Act
+Report = FeedEvent | PartnerOrder | AskBand | ChordTrack | Configure | Act
 """`Configure` and `Act` pass on what a CC asked for and only the session can do."""
 
 
@@ -56,7 +58,7 @@ class Bridge:
     def __init__(
         self,
         configuration: Configuration,
-        send: Send,
+        send: Callable[[Outlet, tuple[int, ...]], None],
         open_link: Callable[[float], Link],
         chance: random.Random,
         band: bool = True,
@@ -74,17 +76,23 @@ class Bridge:
         self._demo = False
         self._now_s = self._active_s = self._review_s = 0.0
         self._tempo_beats = 0.0
-        self._status: Status | None = None
-        self._position: Position | None = None
+        self._status = StatusReport()
+        self._chords = ChordFeed(self._transport, self.outbox.append)
+        self.sound = SoundFeed()
         self._wait()
 
     @property
     def active(self) -> bool:
         return self._take is not None or self._replay is not None
 
-    def step(self, now_s: float, incoming: list[Stamped]) -> None:
+    @property
+    def peers(self) -> int:
+        return self._transport.peers
+
+    def step(self, now_s: float, incoming: list[Stamped], chords: Sequence[Stamped] = ()) -> None:
+        """`chords` came in on the chord port."""
         self._now_s = now_s
-        if not (incoming or self.active) and now_s < self._review_s and self._transport.at_rest:
+        if not (incoming or chords or self.active) and now_s < self._review_s and self._transport.at_rest:
             return
         self._transport.step(now_s)
         self._follow()
@@ -102,6 +110,8 @@ class Bridge:
                 self._transport.feed(time_s, message)
             self._follow()
         self._listen(played)
+        if self._settings.tune == DAW_TUNE:
+            self._chords.step(now_s, chords)
         if self._replay is not None:
             self._replay.step(now_s)
         if (take := self._take) is not None and not self._transport.paused:
@@ -155,15 +165,18 @@ class Bridge:
                 self._configure(order)
             case Act(action):
                 self._act(now_s, action)
+            case KeyPress(pitch, velocity) if is_channel_message(message := (NOTE_ON, pitch, velocity)):
+                self.sound.keys(message)
+                self._listen([(now_s + self._settings.input_latency_ms / 1000, message)])
             case Learn(control):
                 self._cc_mapping.learning = control
             case PlayDemo():
                 self.stop()
                 self._demo = True
                 self._transport.start(now_s, self._settings.count_in_bars or 0, alone=True)
-            case Rerun(take, turn):
+            case Rerun(take, turn, listening):
                 self.stop()
-                self._replay = Replay(take, turn, now_s, self._send, self.outbox.append)
+                self._replay = Replay(take, turn, now_s, self._send, self.outbox.append, listening)
         self._follow()
         self._review_s = now_s
         self._tidy()
@@ -188,9 +201,11 @@ class Bridge:
     def _take_line(self, take: Performance) -> Timeline:
         return self._transport.song.shifted(take.position.daw_offset_beats)
 
-    def _send(self, outlet: Outlet, message: tuple[int, ...]) -> None:
+    def _send(self, performer: Performer, message: tuple[int, ...]) -> None:
+        outlet = ROUTES[performer][0]
         self._port(outlet, message)
         self._intake.sent(self._now_s, outlet, message)
+        self.sound.sent(self._now_s, performer, message)
 
     def _emit(self, event: Output) -> None:
         if isinstance(event, Ask | Warm):
@@ -209,18 +224,21 @@ class Bridge:
     def _wait(self) -> None:
         """Get ready for the next take, and show how it will begin."""
         self._prepare()
-        plan = Plan.of(self._chart, self._settings, self._settings.tempo_for(self._chart))
+        assert self._prepared is not None
+        plan = Plan.of(self._chart, self._settings, self._settings.tempo_for(self._chart), self._prepared.seed)
         self.outbox.append(Preview(plan.bars(0, min(plan.end_bar or BARS_AHEAD, BARS_AHEAD))))
 
     def _configure(self, configuration: Configuration) -> None:
         self._chart, self._settings = configuration.chart or self._chart, configuration.settings
-        self._transport.configure(self._now_s, self._chart, self._settings)
+        self._transport.configure(self._now_s, self._chart, self._settings, configuration.revised)
         self._follow()
         if not (self._settings.armed or self._demo):
             self._transport.disarm()
             self._follow()
             self._end_take()
         if self._take is not None:
+            if configuration.revised:
+                self._take.revise(self._chart)
             self._take.configure(self._chart, self._settings)
         else:
             self._wait()
@@ -249,9 +267,10 @@ class Bridge:
 
     def _panic(self) -> None:
         self.release_all()
-        for outlet, channel in ROUTES.values():
+        for outlet, channel in ALL_ROUTES:
             for number in (SUSTAIN, ALL_NOTES_OFF):
-                self._send(outlet, (CONTROL | channel, number, 0))
+                self._port(outlet, (CONTROL | channel, number, 0))
+        self.sound.panic()
 
     def _control(self, time_s: float, message: tuple[int, ...]) -> None:
         command = self._cc_mapping.command(message, self._settings)
@@ -273,6 +292,9 @@ class Bridge:
             if self._take is not None and not self._transport.paused:
                 self._take.hear(self._take_line(self._take).beat_at(time_s), message)
                 continue
+            if self._replay is not None and self._replay.listening:
+                self._replay.hear(time_s, message)
+                continue
             self._pre_roll.append((time_s, message))
             if self._replay is None and (is_press(message) or is_release(message)):
                 self.outbox.append(Touched(message))
@@ -284,6 +306,7 @@ class Bridge:
         transport = self._transport
         while transport.moves:
             move, take = transport.moves.pop(0), self._take
+            self._chords.jumped = True
             if take is None:
                 continue
             if move == "pause":
@@ -307,12 +330,11 @@ class Bridge:
         lineup = Lineup(
             self._chart, self._settings, seed, self._band, transport.count_in_bars, started, self._demo, lead
         )
-        for part, program in PROGRAMS.items():
-            self._send("band", (PROGRAM | CHANNELS[part], program))
         self._take = Performance(
             lineup, transport.song.beat_at(self._now_s), transport.tempo_bpm, self._send, self._emit
         )
-        self._position, self._tempo_beats, self._active_s = None, -math.inf, self._now_s
+        self._tempo_beats, self._active_s = -math.inf, self._now_s
+        self._status.take_begins()
         self._catch_up(self._take)
         if self._take.over:
             text = "The DAW is past the last chorus. Go back, or give the form's first bar with --form-start."
@@ -367,10 +389,6 @@ class Bridge:
         line = replay.timeline if replay else self._take_line(take) if take else None
         if take is not None and transport.paused:
             line = Timeline(0.0, take.position.now_beats, now_s)
-        shown = self._position and Timeline(self._position.tempo_bpm, self._position.beat, self._position.at_s)
-        if line and (not shown or abs(line.beat_at(now_s) - shown.beat_at(now_s)) > 0.01):
-            self._position = Position(line.beat_at(now_s), now_s, line.tempo_bpm)
-            self.outbox.append(self._position)
         status = Status(
             "replaying" if replay else "playing" if take else "waiting",
             transport.source,
@@ -380,14 +398,7 @@ class Bridge:
             take is not None and take.last_chorus,
             self._cc_mapping.learning or "",
         )
-        old = self._status
-        if (
-            old is None
-            or replace(status, tempo_bpm=old.tempo_bpm) != old
-            or abs(status.tempo_bpm - old.tempo_bpm) > 0.25
-        ):
-            self._status = status
-            self.outbox.append(status)
+        self.outbox += self._status.news(now_s, line, status)
         turn_passed = bool(
             take and not self._demo and take.position.previous and take.position.previous.side == "player"
         )

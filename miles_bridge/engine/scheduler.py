@@ -6,35 +6,57 @@ import heapq
 import math
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from miles_bridge.music.backing import CHANNELS
-from miles_bridge.music.midi_events import CONTROL, NOTE_OFF, NOTE_ON, SUSTAIN
+from miles_bridge.music.expression import BEND, EXPRESSION
+from miles_bridge.music.midi_events import CONTROL, NOTE_OFF, NOTE_ON, MidiEvent
 from miles_bridge.music.notes import TICKS_PER_BEAT, Note, on_tick
-from miles_bridge.protocol.events import Performer
+from miles_bridge.protocol.events import PERFORMER_CHANNELS, Performer
 
 Outlet = Literal["out", "band"]
-Send = Callable[[Outlet, tuple[int, ...]], None]
+Send = Callable[[Performer, tuple[int, ...]], None]
 
-ROUTES: dict[Performer, tuple[Outlet, int]] = {"miles": ("out", 0), "left-hand": ("out", 0), "player": ("out", 3)}
-"""Port and channel, from 0. Only MILES's hands share a channel, so one synth can take both ports."""
-ROUTES.update({part: ("band", channel) for part, channel in CHANNELS.items()})
+ROUTES: dict[Performer, tuple[Outlet, int]] = {
+    performer: ("band" if performer in CHANNELS else "out", channel)
+    for performer, channel in PERFORMER_CHANNELS.items()
+}
+"""Port and channel, from 0."""
+ALL_ROUTES = tuple(dict.fromkeys(ROUTES.values()))
 
-_RELEASE, _PEDAL, _PRESS = range(3)
-_Key = tuple[Outlet, int, int]
-"""Port, channel and pitch."""
+_RELEASE, _CONTROL, _PRESS = range(3)
+_Key = tuple[tuple[Outlet, int], int]
+"""Route and pitch."""
+_Entry = tuple[float, int, int, Performer, Note | tuple[int, ...]]
+
+
+class Due(NamedTuple):
+    beat: float
+    performer: Performer
+    message: tuple[int, ...]
+
+
+def at_rest(message: tuple[int, ...]) -> tuple[int, ...]:
+    """The message that leaves this one's key, pedal, expression or bend as it was before anything was played."""
+    kind = message[0] & 0xF0
+    if kind == BEND:
+        return (message[0], 0, 64)
+    if kind == CONTROL:
+        return (message[0], message[1], 127 if message[1] == EXPRESSION else 0)
+    return (NOTE_OFF | message[0] & 0x0F, message[1], 0)
 
 
 class Scheduler:
-    """Every press that it sends gets exactly one release."""
+    """Every press that it sends gets exactly one release, and every controller is left at rest."""
 
     def __init__(self, send: Send, pressed: Callable[[Performer, Note], None]) -> None:
         self._send, self._pressed = send, pressed
-        self._queue: list[tuple[float, int, int, Performer, Note]] = []
+        self._queue: list[_Entry] = []
         self._order = count()
         self._sounding: dict[_Key, tuple[Performer, Note]] = {}
         self._reached_beats: dict[Performer, float] = {}
-        self._pedal_down = False
+        self._moved: dict[tuple[int, ...], Performer] = {}
+        """For each controller that is not at rest, the message that puts it back."""
 
     @property
     def next_beats(self) -> float:
@@ -44,73 +66,95 @@ class Scheduler:
         for note in notes:
             heapq.heappush(self._queue, (note.onset_beats, _PRESS, next(self._order), performer, note))
 
-    def add_pedal(self, beat: float, value: int) -> None:
-        """The player's sustain pedal."""
-        heapq.heappush(self._queue, (beat, _PEDAL, next(self._order), "player", Note(beat, 0.0, SUSTAIN, value)))
+    def add_messages(self, performer: Performer, events: Iterable[MidiEvent]) -> None:
+        """Pedal, expression and pitch bend. They go out on the performer's channel."""
+        for beat, (status, *data) in events:
+            message = (status & 0xF0 | ROUTES[performer][1], *data)
+            heapq.heappush(self._queue, (beat, _CONTROL, next(self._order), performer, message))
 
     def replan(self, performer: Performer, old: Iterable[Note], new: Iterable[Note]) -> None:
         """Replace those of `old` that are waiting with those of `new` that come after the last note sent."""
         withdrawn = {id(note) for note in old}
-        self._queue = [entry for entry in self._queue if entry[1] != _PRESS or id(entry[4]) not in withdrawn]
-        heapq.heapify(self._queue)
+        self._drop(lambda entry: entry[1] == _PRESS and id(entry[4]) in withdrawn)
         reached = self._reached_beats.get(performer, -math.inf)
         self.add(performer, (note for note in new if note.onset_beats > reached))
 
     def waiting(self, performer: Performer) -> tuple[Note, ...]:
-        return tuple(entry[4] for entry in sorted(e for e in self._queue if e[1] == _PRESS and e[3] == performer))
+        presses = sorted(entry for entry in self._queue if entry[1] == _PRESS and entry[3] == performer)
+        return tuple(entry[4] for entry in presses if isinstance(entry[4], Note))
+
+    def coming(self, until_beats: float) -> list[Due]:
+        """What will be sent up to that beat, if nothing changes. A copy of the scheduler plays it."""
+        coming: list[Due] = []
+        if self.next_beats <= until_beats:
+            copy = Scheduler(lambda performer, message: coming.append(Due(beat, performer, message)), lambda *_: None)
+            copy._queue = sorted([entry for entry in self._queue if entry[0] <= until_beats])
+            copy._order, copy._sounding = self._order, dict(self._sounding)
+            while (beat := copy.next_beats) <= until_beats:
+                copy.play(beat)
+        return coming
 
     def play(self, now_beats: float, stale_beats: float = math.inf) -> list[Performer]:
         """Send what is due. Presses over `stale_beats` late are dropped; returns whose they were."""
         sent, dropped = [], []
         while self._queue and self._queue[0][0] <= now_beats:
             beat, kind, _, performer, note = heapq.heappop(self._queue)
-            outlet, channel = ROUTES[performer]
-            key = (outlet, channel, note.pitch)
-            if kind == _PRESS:
-                self._reached_beats[performer] = beat
-            if kind == _PEDAL:
-                self._pedal(note.velocity)
-            elif kind == _RELEASE:
+            if not isinstance(note, Note):
+                self._control(performer, note)
+                continue
+            route = ROUTES[performer]
+            key = (route, note.pitch)
+            if kind == _RELEASE:
                 if key in self._sounding and self._sounding[key][1] is note:
                     self._release(key)
-            elif now_beats - beat > stale_beats:
+                continue
+            self._reached_beats[performer] = beat
+            if now_beats - beat > stale_beats:
                 dropped.append(performer)
-            else:
-                if key in self._sounding:
-                    self._release(key)
-                self._sounding[key] = (performer, note)
-                self._send(outlet, (NOTE_ON | channel, note.pitch, note.velocity))
-                end = max(on_tick(note.end_beats), beat + 1 / TICKS_PER_BEAT)
-                heapq.heappush(self._queue, (end, _RELEASE, next(self._order), performer, note))
-                sent.append((performer, note))
+                continue
+            if key in self._sounding:
+                self._release(key)
+            self._sounding[key] = (performer, note)
+            self._send(performer, (NOTE_ON | route[1], note.pitch, note.velocity))
+            end = max(on_tick(note.end_beats), beat + 1 / TICKS_PER_BEAT)
+            heapq.heappush(self._queue, (end, _RELEASE, next(self._order), performer, note))
+            sent.append((performer, note))
         for performer, note in sent:
             self._pressed(performer, note)
         return dropped
 
     def release(self, performers: tuple[Performer, ...]) -> bool:
-        """Release what they are holding, and say whether there was anything."""
+        """Release what they are holding, with a note-off each, since some synths ignore All Notes Off.
+
+        Says whether there was anything.
+        """
         held = [key for key, (performer, _) in self._sounding.items() if performer in performers]
         for key in held:
             self._release(key)
+        self._drop(lambda entry: entry[1] == _CONTROL and entry[3] in performers)
+        for rest, performer in list(self._moved.items()):
+            if performer in performers:
+                self._control(performer, rest)
         return bool(held)
 
     def release_all(self) -> None:
-        """A note-off for each sounding note, since some synths ignore All Notes Off."""
-        for key in list(self._sounding):
-            self._release(key)
-        if self._pedal_down:
-            self._pedal(0)
+        self.release(tuple(ROUTES))
 
     def clear(self) -> None:
         self._queue.clear()
         self.release_all()
 
-    def _release(self, key: _Key) -> None:
-        del self._sounding[key]
-        outlet, channel, pitch = key
-        self._send(outlet, (NOTE_OFF | channel, pitch, 0))
+    def _drop(self, unwanted: Callable[[_Entry], bool]) -> None:
+        self._queue = [entry for entry in self._queue if not unwanted(entry)]
+        heapq.heapify(self._queue)
 
-    def _pedal(self, value: int) -> None:
-        outlet, channel = ROUTES["player"]
-        self._pedal_down = value > 0
-        self._send(outlet, (CONTROL | channel, SUSTAIN, value))
+    def _release(self, key: _Key) -> None:
+        (_, channel), pitch = key
+        self._send(self._sounding.pop(key)[0], (NOTE_OFF | channel, pitch, 0))
+
+    def _control(self, performer: Performer, message: tuple[int, ...]) -> None:
+        if (rest := at_rest(message)) == message:
+            self._moved.pop(rest, None)
+        else:
+            self._moved[rest] = performer
+        self._send(performer, message)

@@ -130,7 +130,13 @@ class Ports:
     own_in: str = "MILES In"
     own_out: str = "MILES Out"
     wires: tuple[tuple[str, str], ...] = ()
-    """What is connected to MILES's own ports, as ("in", "out" or "band", the other port)."""
+    """What is connected to MILES's own ports, as ("in", "out", "band" or "chords", the other port)."""
+    keyboards: tuple[str, ...] = ()
+    """The inputs that MILES has opened, by the names that people know them by."""
+    offered: tuple[str, ...] = ()
+    """Keyboards that are left closed, because opening one could take it from the DAW."""
+    daw: bool = False
+    """Whether a DAW is there."""
 
 
 @dataclass(frozen=True, slots=True)

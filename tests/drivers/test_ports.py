@@ -2,8 +2,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from miles_bridge.drivers import ports
-from miles_bridge.drivers.midi_system import MidiSystem, find_port
+from miles_bridge.drivers import reader as reading
+from miles_bridge.drivers.midi_system import MidiSystem, find_port, port_names
 from miles_bridge.errors import MilesError
 
 ALSA = ["Midi Through:Midi Through Port-0 14:0", "Piano:Piano MIDI 1 24:0", "Piano:Piano MIDI 10 24:9"]
@@ -30,8 +30,8 @@ class Client:
 
 def test_input_is_stamped_by_the_driver_and_not_by_the_poll(monkeypatch):
     now, client, stamps, last = 0.0, Client(), [], 1.0
-    monkeypatch.setattr(ports, "perf_counter", lambda: now)
-    reader, arrivals = ports.Reader(client), [1 + index * 0.0213 for index in range(100)]
+    monkeypatch.setattr(reading, "perf_counter", lambda: now)
+    reader, arrivals = reading.Reader(client), [1 + index * 0.0213 for index in range(100)]
     for poll in range(800):
         now, client.queue = 1 + poll * 0.005, []
         for arrival in (a for a in arrivals[len(stamps) :] if a <= now):
@@ -44,8 +44,8 @@ def test_input_is_stamped_by_the_driver_and_not_by_the_poll(monkeypatch):
 @pytest.mark.parametrize("later_delays_s", [(2.0, 2.0), (1.8e10, 0.0)], ids=["one packet", "a negative delay"])
 def test_coremidis_wrong_delays_leave_a_chord_within_one_poll_of_its_time(monkeypatch, later_delays_s):
     now, client = 1.0, Client()
-    monkeypatch.setattr(ports, "perf_counter", lambda: now)
-    reader, client.queue = ports.Reader(client), [([0xB0, 64, 0], 0.0)]
+    monkeypatch.setattr(reading, "perf_counter", lambda: now)
+    reader, client.queue = reading.Reader(client), [([0xB0, 64, 0], 0.0)]
     reader.poll()
     now = 2.999
     reader.poll()
@@ -63,5 +63,7 @@ def test_a_port_that_vanishes_during_a_listing_does_not_take_the_others_with_it(
 
 def test_on_windows_a_name_that_ends_in_a_number_is_not_taken_for_an_index(monkeypatch):
     monkeypatch.setattr("sys.platform", "win32")
-    names = ["loopMIDI Port 0", "loopMIDI Port 1 1"]
+    names = port_names(Mock(**{"get_ports.return_value": ["loopMIDI Port 0", "loopMIDI Port 1 1"]}))
+    assert names == ["loopMIDI Port", "loopMIDI Port 1"]
     assert [find_port(wanted, names) for wanted in ("loopMIDI Port", "loopMIDI Port 1")] == names
+    assert [find_port(stored, names) for stored in ("loopMIDI Port 0", "loopMIDI Port 1 7")] == names

@@ -88,7 +88,7 @@ class TimingLoop:
                 for order in orders:
                     self._obey(order)
                 incoming = self._ports.poll() if self._ports else []
-                bridge.step(perf_counter(), incoming)
+                bridge.step(perf_counter(), incoming, self._ports.poll_chords() if self._ports else ())
                 self._flush()
                 orders = self._channel.receive(wait_s=self._send_or_rest())
         finally:

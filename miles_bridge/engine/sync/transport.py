@@ -105,9 +105,9 @@ class Transport:
         likely = abs(song_beat - self._wrap_beats) < _SAME_PLACE_BEATS
         return (cheap or likely) and line.beat - self._clock_offset_beats() < song_beat - 0.01
 
-    def configure(self, now_s: float, chart: Chart, settings: Settings) -> None:
+    def configure(self, now_s: float, chart: Chart, settings: Settings, revised: bool = False) -> None:
         """Only a tempo that the user has just set reaches Link peers. A running take brings in a new chart's tempo."""
-        old, new_chart = self._settings, chart != self._chart
+        old, new_chart = self._settings, chart != self._chart and not revised
         self._chart, self._settings = chart, settings
         self._open_link_if_wanted(now_s)
         chosen = settings.tempo_bpm is not None and settings.tempo_bpm != old.tempo_bpm
