@@ -16,6 +16,7 @@ from miles_bridge.engine.scheduler import Scheduler, Send
 from miles_bridge.music.backing import CHANNELS
 from miles_bridge.music.bars import melody_of
 from miles_bridge.music.chart import Chart
+from miles_bridge.music.expression import expression_of
 from miles_bridge.music.midi_events import MidiEvent, is_press, key_events
 from miles_bridge.music.notes import Note, on_tick, shifted
 from miles_bridge.music.swing import offbeat_at, swung
@@ -299,3 +300,5 @@ class Performance:
             self._emit(Sounded(performer, note))
             if performer in CHANNELS:
                 self._band.struck_beats = note.onset_beats
+            elif performer == "miles":
+                self.scheduler.add_messages(performer, expression_of(note, self._answers.voice, self.tempo_bpm))
