@@ -10,6 +10,8 @@ OPEN_BARS = 32
 """Until the song loops, the chart grows by this many bars at a time."""
 
 
-def waiting_chart() -> Chart:
-    """The chart before any chord has been heard."""
-    return Chart("Chords from the DAW", (Bar((Change(0.0, NO_CHORD),)),) * OPEN_BARS)
+def waiting_chart(bar_beats: float | None = None) -> Chart:
+    """The chart before any chord has been heard. No DAW sends its meter, so the user gives any but 4/4."""
+    eighths = max(round(2 * (bar_beats or 4)), 1)
+    meter = (eighths, 8) if eighths % 2 else (eighths // 2, 4)
+    return Chart("Chords from the DAW", (Bar((Change(0.0, NO_CHORD),), meter),) * OPEN_BARS)
