@@ -1,0 +1,65 @@
+"""Keeping the tune `daw` up with what its chord track plays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from miles_bridge.app.loaded_tune import LoadedTune
+from miles_bridge.formats.charts import bar_range
+from miles_bridge.music.chart import Chart
+from miles_bridge.protocol.events import Notice
+from miles_bridge.protocol.timing import ChordTrack
+from miles_bridge.recognition.daw_chart import DAW_TUNE, waiting_chart
+
+if TYPE_CHECKING:
+    from miles_bridge.recognition.tracker import ChordTracker
+
+_PATIENCE_BEATS = 16
+_SILENT = "No chords have come from the DAW. Send its chord track to the port MILES Chords."
+
+
+class DawChords:
+    """Use from the main thread."""
+
+    def __init__(
+        self, tune: Callable[[], LoadedTune], revise: Callable[[Chart], None], notify: Callable[[Notice], None]
+    ) -> None:
+        self._tune, self._revise, self._notify = tune, revise, notify
+        self._tracker: ChordTracker | None = None
+        self._known: Chart | None = None
+        """The tune's chart, as this last saw or set it."""
+        self._notice = ""
+        self._silent_since_beats = 0.0
+
+    def hear(self, report: ChordTrack) -> None:
+        tune = self._tune()
+        if tune.settings.tune != DAW_TUNE:
+            return
+        changed = tune.chart != self._known
+        if self._tracker is None or (changed and not _has_chords(tune.chart)):
+            self._tracker = _tracker_for(tune)
+        elif changed:
+            self._tracker.correct(tune.chart)
+        self._known = tune.chart
+        chart = self._tracker.hear(report.events, report.beat, report.located, report.jumped)
+        if chart != tune.chart:
+            self._known = chart
+            self._revise(chart)
+        if report.jumped:
+            self._silent_since_beats = max(report.beat, 0.0)
+        notice = _SILENT * (chart.key is None and report.beat > self._silent_since_beats + _PATIENCE_BEATS)
+        if notice != self._notice:
+            self._notice = notice
+            self._notify(Notice("chords", notice))
+
+
+def _has_chords(chart: Chart) -> bool:
+    return any(change.chord.root is not None for bar in chart.bars for change in bar.chords)
+
+
+def _tracker_for(tune: LoadedTune) -> ChordTracker:
+    from miles_bridge.recognition.tracker import ChordTracker
+
+    first, last = bar_range(tune.bars) if tune.bars else (1, 0)
+    return ChordTracker(waiting_chart(tune.chart.bars[0].beats), last - first + 1 or None)
