@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from miles_bridge.app.loaded_tune import LoadedTune
-from miles_bridge.formats.charts import bar_range
+from miles_bridge.formats.charts import _bar_range
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.timing import ChordTrack
-from miles_bridge.recognition.daw_chart import DAW_TUNE, waiting_chart
+from miles_bridge.recognition.daw_chart import DAW_TUNE
 
 if TYPE_CHECKING:
     from miles_bridge.recognition.tracker import ChordTracker
@@ -28,7 +28,7 @@ class DawChords:
         self._tune, self._revise, self._notify = tune, revise, notify
         self._tracker: ChordTracker | None = None
         self._known: Chart | None = None
-        """The tune's chart, as this last saw or set it."""
+        """The tune's chart as this last left it. Any other means that the tune has been opened afresh."""
         self._notice = ""
         self._silent_since_beats = 0.0
 
@@ -36,15 +36,14 @@ class DawChords:
         tune = self._tune()
         if tune.settings.tune != DAW_TUNE:
             return
-        changed = tune.chart != self._known
-        if self._tracker is None or (changed and not _has_chords(tune.chart)):
-            self._tracker = _tracker_for(tune)
-        elif changed:
-            self._tracker.correct(tune.chart)
-        self._known = tune.chart
-        chart = self._tracker.hear(report.events, report.beat, report.located, report.jumped)
-        if chart != tune.chart:
-            self._known = chart
+        if self._tracker is None or tune.chart is not self._known:
+            from miles_bridge.recognition.tracker import ChordTracker
+
+            self._tracker = ChordTracker(tune.chart)
+        first, last = _bar_range(tune.bars) if tune.bars else (1, 0)
+        self._tracker.given_bars = last - first + 1 or None
+        self._known = chart = self._tracker.hear(report.events, report.beat, report.located, report.jumped)
+        if chart is not tune.chart:
             self._revise(chart)
         if report.jumped:
             self._silent_since_beats = max(report.beat, 0.0)
@@ -52,14 +51,3 @@ class DawChords:
         if notice != self._notice:
             self._notice = notice
             self._notify(Notice("chords", notice))
-
-
-def _has_chords(chart: Chart) -> bool:
-    return any(change.chord.root is not None for bar in chart.bars for change in bar.chords)
-
-
-def _tracker_for(tune: LoadedTune) -> ChordTracker:
-    from miles_bridge.recognition.tracker import ChordTracker
-
-    first, last = bar_range(tune.bars) if tune.bars else (1, 0)
-    return ChordTracker(waiting_chart(tune.chart.bars[0].beats), last - first + 1 or None)

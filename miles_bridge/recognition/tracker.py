@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from miles_bridge.music.chart import Bar, Change, Chart
-from miles_bridge.music.chords.chord import NO_CHORD, Chord
+from miles_bridge.music.chords.chord import NO_CHORD
 from miles_bridge.music.chords.key import likely_key
 from miles_bridge.music.form.marks import MAX_BARS
 from miles_bridge.music.midi_events import MidiEvent, is_press
@@ -32,16 +32,14 @@ _SILENCE = Change(0.0, NO_CHORD)
 class ChordTracker:
     """Remembers a chord for each beat of the song. A pass is what plays between two jumps."""
 
-    def __init__(self, blank: Chart, loop_bars: int | None = None) -> None:
-        """`loop_bars` is the loop's length, if the user gave it."""
-        self._blank, self._given_bars = blank, loop_bars
+    def __init__(self, blank: Chart) -> None:
+        self.given_bars: int | None = None
+        """The loop's length, if the user has given it."""
+        self._blank = blank
         self._bar_beats = blank.bars[0].beats
         self._learned: dict[int, Change] = {}
-        self._corrections: dict[int, tuple[Chord, Chord]] = {}
-        """For a beat of the chart: the chord that was recognised, and the user's."""
         self._loop: range | None = None
         """The bars round which the DAW last wrapped."""
-        self._period_bars = loop_bars
         self._located = False
         self._shown, self._shown_bars = blank, blank.bars
         self._begin_pass(0.0)
@@ -55,6 +53,8 @@ class ChordTracker:
         self._fresh: set[int] = set()
         """The beats that this pass has written."""
         self._edited_until = -1
+        self._found_bars: int | None = None
+        """The period with which this pass repeats itself."""
 
     def hear(self, events: Iterable[MidiEvent], beat: float, located: bool, jumped: bool) -> Chart:
         """Take in what has come up to a song beat. The chart is the same object for as long as it stays the same."""
@@ -76,14 +76,6 @@ class ChordTracker:
             self._show()
         return self._shown
 
-    def correct(self, chart: Chart) -> None:
-        """Keep the user's changes to the chart, each until the DAW plays another chord there."""
-        for beat in range(math.ceil(chart.chorus.length_beats)):
-            old, new = self._shown.chorus.chord_at(beat), chart.chorus.chord_at(beat)
-            if old != new:
-                self._corrections[beat] = self._corrections.get(beat, (old, new))[0], new
-        self._shown = chart
-
     @property
     def _bar(self) -> int:
         return max(math.floor(self._beat / self._bar_beats), 0)
@@ -99,7 +91,6 @@ class ChordTracker:
             self._learned = dict(enumerate(self._foreseen(self._length_bars())[: self._known_beats()]))
         elif self._loop and round(reached) >= self._loop.stop:
             self._loop = None
-        self._period_bars = self._given_bars
         self._begin_pass(beat)
 
     def _known_beats(self) -> int:
@@ -143,10 +134,10 @@ class ChordTracker:
         else:
             settled = now - _SETTLED_BEATS + 1
             self._keep({b: c for b, c in chords.items() if b <= settled or b in self._fresh or b not in self._learned})
-        if not self._given_bars and not self._loop:
+        if not self.given_bars and not self._loop:
             first_bar = math.ceil((self._from_beat or 0) / self._bar_beats)
             bars = range(max(first_bar, self._bar - MAX_BARS), self._bar)
-            self._period_bars = period_of([self._outline(bar) for bar in bars])
+            self._found_bars = period_of([self._outline(bar) for bar in bars])
 
     def _outline(self, bar: int) -> tuple[tuple[int, ...], ...]:
         """What must agree for two bars to be the same."""
@@ -155,13 +146,13 @@ class ChordTracker:
 
     def _length_bars(self) -> int:
         """The loop's length once that is sure. Until then the chart runs on well past what has been heard."""
-        period = self._period_bars
+        period = self.given_bars or self._found_bars
         if self._loop:
             return min(self._loop.stop, MAX_BARS)
-        if period and not self._located and (self._given_bars or self._bar >= 2 * max(period, 4)):
-            return period if self._given_bars or period >= 4 else math.lcm(period, 4)
-        if period and self._given_bars and self._beat <= period * self._bar_beats + 1:
-            return period
+        if period and not self._located and (self.given_bars or self._bar >= 2 * max(period, 4)):
+            return min(period, MAX_BARS) if self.given_bars or period >= 4 else math.lcm(period, 4)
+        if period and self.given_bars and self._beat <= period * self._bar_beats + 1:
+            return min(period, MAX_BARS)
         reached = max(self._bar + OPEN_BARS // 2, self._known_beats() / self._bar_beats)
         return min(math.ceil(reached / OPEN_BARS) * OPEN_BARS, MAX_BARS)
 
@@ -169,7 +160,7 @@ class ChordTracker:
         """A chord for each beat of the chorus now playing: as heard, else as a loop repeats it, else the one before."""
         length = math.ceil(length_bars * self._bar_beats)
         top = 0 if self._loop else round(self._bar // length_bars * length_bars * self._bar_beats)
-        period = round((len(self._loop) if self._loop else self._period_bars or 0) * self._bar_beats)
+        period = round((len(self._loop) if self._loop else self.given_bars or self._found_bars or 0) * self._bar_beats)
         chords: dict[int, Change] = {}
         last, following = _SILENCE, False
         for beat in range(max(top - period, 0), top + length):
@@ -186,26 +177,11 @@ class ChordTracker:
     def _show(self) -> None:
         length_bars = self._length_bars()
         beats = self._foreseen(length_bars)
-        changes = [
-            Change(float(beat), change.chord, change.doubtful)
-            for beat, change in enumerate(beats)
-            if not beat or change.chord != beats[beat - 1].chord or {beat, beat - 1} & self._corrections.keys()
-        ]
+        changes = [replace(c, beat=float(b)) for b, c in enumerate(beats) if not b or c.chord != beats[b - 1].chord]
         meters = [self._blank.bars[0].meter] * length_bars
-        bars = tuple(barred(changes, meters))
-        if bars != self._shown_bars:
-            self._shown_bars = bars
-            self._shown = self._chart_of(changes, bars)
-
-    def _chart_of(self, changes: list[Change], bars: tuple[Bar, ...]) -> Chart:
+        if (bars := tuple(barred(changes, meters))) == self._shown_bars:
+            return
         heard = [bar for bar in bars[: math.ceil(self._known_beats() / self._bar_beats)] if bar.chords[-1].chord.tones]
-        if not heard:
-            return replace(self._blank, bars=bars)
-        key = likely_key(heard)
-        for index, change in enumerate(changes):
-            recognised, corrected = self._corrections.get(int(change.beat), (None, change.chord))
-            if recognised is not None and recognised.core == change.chord.core:
-                changes[index] = Change(change.beat, corrected)
-            else:
-                changes[index] = replace(change, chord=spelled(change.chord, key))
-        return replace(self._blank, bars=tuple(barred(changes, [bar.meter for bar in bars])), key=key)
+        if key := likely_key(heard) if heard else None:
+            changes = [replace(change, chord=spelled(change.chord, key)) for change in changes]
+        self._shown, self._shown_bars = replace(self._blank, bars=tuple(barred(changes, meters)), key=key), bars
