@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from miles_bridge.protocol.events import Performer
+from miles_bridge.protocol.events import Notice, Performer
+from miles_bridge.protocol.settings.sound import Fader
 
 Source = Literal["keys"] | Performer
 """Who plays. "keys" is the keyboard as it is played now, and "player" a recorded or built-in player."""
@@ -38,6 +39,23 @@ class Release:
 
 
 SoundOrder = Play | Withdraw | Release
+"""What the timing process sends."""
+
+
+@dataclass(frozen=True, slots=True)
+class SoundSetup:
+    """The session's first message. Another set-up takes another process."""
+
+    font: str | None = None
+    device: str | None = None
+    jack: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    gains: dict[Fader, float]
+    voice: str = "line"
+    style: str = "swing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,4 +68,8 @@ class SoundState:
     font: str = ""
     """The name of the font in use."""
     latency_ms: float = 0.0
-    """The length of the device's buffer."""
+    """The length of one period of the device."""
+
+
+def silent_notice(cause: object) -> Notice:
+    return Notice("sound", f"MILES makes no sound of its own, as {cause}. MIDI and takes still work.", "error")
