@@ -37,7 +37,7 @@ def line_of(notes: Iterable[Note], window: CallWindow, tempo_bpm: float) -> tupl
     beats_per_s = tempo_bpm / 60
     first, last = window.start_beats - PICKUP_BEATS, window.end_beats + LANDING_BEATS
     near = sorted(note for note in notes if first <= note.onset_beats < last)
-    line = _right_hand(_strikes(_without_grazes(near, beats_per_s, last), _TOGETHER_S * beats_per_s))
+    line = _right_hand(strikes_of(_without_grazes(near, beats_per_s, last), _TOGETHER_S * beats_per_s))
     kept = _within(line, window)
     ends = [after.onset_beats for _, after in pairwise(note for note in kept)] + [last]
     return tuple(
@@ -65,7 +65,7 @@ def _without_grazes(notes: Sequence[Note], beats_per_s: float, last_beats: float
     return [note for index, note in enumerate(notes) if not grazed(index, note)]
 
 
-def _strikes(notes: Sequence[Note], together_beats: float) -> list[list[Note]]:
+def strikes_of(notes: Sequence[Note], together_beats: float) -> list[list[Note]]:
     """Group the keys that went down together, a slightly rolled chord included; each group from the top down."""
     groups: list[list[Note]] = []
     for note in notes:
