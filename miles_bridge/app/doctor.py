@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from statistics import median
@@ -54,12 +53,21 @@ def port_findings(system: MidiSystem, ports: MidiPorts) -> Iterator[Finding]:
     yield Finding("ok", "MIDI system", system.name)
     if troubles := [trouble for role in (*ROLES, "loopback") if (trouble := ports.trouble(role))]:
         yield Finding("fix", "Ports", troubles[0], "'miles ports' lists what --in and --out can name.")
+    elif not system.has_virtual_ports and not ("MILES In" in listed.inputs and "MILES Out" in listed.outputs):
+        yield Finding("note", "Ports", "no loopback ports", WINDOWS_LOOPBACKS)
     elif listed.own_in != "MILES In":
         advice = "Quit it first: the DAW is connected to its ports, and not to these."
         yield Finding("fix", "Ports", "another MILES is running", advice)
     else:
-        advice = WINDOWS_LOOPBACKS * (sys.platform == "win32")
-        yield Finding("ok", "Ports", "MILES In and MILES Out are open", advice)
+        yield Finding("ok", "Ports", "MILES In and MILES Out are open")
+    if trouble := ports.trouble("keyboard"):
+        yield Finding("fix", "Keyboard", trouble, "Close the program that is using it.")
+    elif listed.keyboards:
+        yield Finding("ok", "Keyboard", ", ".join(listed.keyboards))
+    elif listed.offered:
+        yield Finding("note", "Keyboard", "left to the DAW", f'To play with no DAW, use --in "{listed.offered[0]}".')
+    else:
+        yield Finding("note", "Keyboard", "none found", "MILES opens one as soon as it is plugged in.")
 
 
 def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard:

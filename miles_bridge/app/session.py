@@ -16,6 +16,7 @@ from miles_bridge.app.partner_runner import Prepared, Result
 from miles_bridge.app.practice import Practice
 from miles_bridge.app.processes.child import stay_awake
 from miles_bridge.app.processes.partner import PartnerProcess
+from miles_bridge.app.processes.sound_handle import SoundProcess
 from miles_bridge.app.processes.timing_handle import TimingProcess
 from miles_bridge.app.take_keeper import TakeKeeper
 from miles_bridge.app.user_interface import UserInterface
@@ -24,7 +25,7 @@ from miles_bridge.protocol.events import Ended, FeedEvent, Notice, Status, TakeE
 from miles_bridge.protocol.guide import Guide
 from miles_bridge.protocol.partner import Reply
 from miles_bridge.protocol.practice import PracticeCommand
-from miles_bridge.protocol.timing import ChordTrack, Mode, Rerun, Setup, Up
+from miles_bridge.protocol.timing import ChordTrack, Mode, Rerun, Setup, Sounding, Up
 from miles_bridge.protocol.window import Act, Command, Configure, FormReply, PlayDemo, Ports
 from miles_bridge.takes.recording import Recording
 
@@ -51,7 +52,8 @@ class Session:
     def __init__(self, options: SessionOptions) -> None:
         self._options, self._loop = options, Loop()
         self._loop.stop_on_signals()
-        self._timing = TimingProcess(self._from_timing, self._timing_lost)
+        self._sound = SoundProcess(lambda report: self._ui.show(report), self._loop)
+        self._timing = TimingProcess(self._from_timing, self._timing_lost, self._sound.line)
         self._partner = PartnerProcess(self._from_partner)
         self._dispatcher = Dispatcher(self._timing.send, self._partner.do)
         self._ui = UserInterface(options.window)
@@ -67,7 +69,7 @@ class Session:
         self._loop.watch(self._timing, self._timing.poll)
         self._loop.watch(self._partner, self._partner.poll)
         self._loop.watch(self._ui, self._poll_window)
-        self._prepared = self._ready = self._begun = False
+        self._prepared = self._ready = self._begun = self._sounding = False
 
     def run(self) -> None:
         """Play until the user or the tune ends it. Raises MilesError if MILES cannot start, or a take is unsaved."""
@@ -92,7 +94,8 @@ class Session:
         options, ui = self._options, self._ui
         self._commands = Commands(options.load(), options.mode, self._loop, ui, self._timing.send)
         self._guides = GuideRunner(options.guide, ui, self._commands, self._takes, self._loop.stop)
-        needs_midi = options.mode != "demo" and not ui.wants_window
+        silent_replay = options.mode == "replay" and self._commands.settings.sound == "off"
+        needs_midi = (options.mode == "play" or silent_replay) and not ui.wants_window
         required = (*options.required, *["midi"] * needs_midi)
         self._timing.send(Setup(self._commands.configuration(), options.mode, required))
         ui.open_window()
@@ -102,9 +105,10 @@ class Session:
         self._commands.saver.tick()
         if self._timing.up:
             self._takes.tick()
+            self._sound.follow(self._commands.settings, self._sounding, self._commands.chart.style)
         if self._timing.up and self._prepared and not self._ready:
             self._announce()
-        if self._ready and not self._begun and ui.visible:
+        if self._ready and not self._begun and ui.visible and not self._sound.starting:
             self._begin()
         if self._begun:
             ui.tick(self._recording)
@@ -120,6 +124,8 @@ class Session:
                 self._from_user(report)
             elif isinstance(report, ChordTrack):
                 self._commands.daw_chords.hear(report)
+            elif isinstance(report, Sounding):
+                self._sounding = report.on
             elif isinstance(report, Up):
                 self._ui.show(*self._options.notices)
                 self._commands.show_state()
@@ -139,6 +145,7 @@ class Session:
             self._loop.stop()
 
     def _timing_lost(self, crashed: bool) -> Setup:
+        self._sound.release()
         if (recording := self._recording) is not None:
             self._from_timing([Ended(recording.reached_beats), Status()])
         if crashed:
@@ -204,5 +211,6 @@ class Session:
             self._takes.close()
             self._commands.close()
         self._timing.end()
+        self._sound.end()
         self._takes.ask_about_unsaved()
         self._ui.close()

@@ -38,6 +38,7 @@ from miles_bridge.protocol.band import AskBand, BandReply
 from miles_bridge.protocol.events import FeedEvent, Notice, Performer, Preview, Status, Touched
 from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply, Warm
 from miles_bridge.protocol.settings import Action
+from miles_bridge.protocol.sound import LEAD_S
 from miles_bridge.protocol.timing import ChordTrack, Configuration, Order, Rerun
 from miles_bridge.protocol.window import Act, Configure, KeyPress, Learn, PlayDemo
 from miles_bridge.recognition.daw_chart import DAW_TUNE
@@ -130,6 +131,18 @@ class Bridge:
             return math.inf
         return self._take_line(take).time_at(take.next_send_beats) - self._lead_s
 
+    def foresee(self, now_s: float) -> None:
+        """Tell the sound what is about to be sent."""
+        take, coming, line = self._take, [], self._transport.song
+        if self._replay is not None:
+            line = self._replay.timeline
+            coming = self._replay.scheduler.coming(line.beat_at(now_s + LEAD_S))
+        elif take is not None and not self._transport.paused:
+            line = self._take_line(take)
+            line = line.shifted(self._lead_s * line.tempo_bpm / 60)
+            coming = take.scheduler.coming(min(line.beat_at(now_s + LEAD_S), self._held_beats(take) - 1e-6))
+        self.sound.foresee(coming, line)
+
     def awaited_clock_s(self) -> float:
         """When the clock is due that an answer's first note is waiting for; look for it often from then on."""
         take = self._take
@@ -166,7 +179,6 @@ class Bridge:
             case Act(action):
                 self._act(now_s, action)
             case KeyPress(pitch, velocity) if is_channel_message(message := (NOTE_ON, pitch, velocity)):
-                self.sound.keys(message)
                 self._listen([(now_s + self._settings.input_latency_ms / 1000, message)])
             case Learn(control):
                 self._cc_mapping.learning = control
@@ -280,7 +292,10 @@ class Bridge:
             self.outbox.append(command)
 
     def _listen(self, incoming: list[Stamped], final: bool = False) -> None:
-        for time_s, message in self._intake.players(self._now_s, incoming, final):
+        looped, played = self._intake.looped, self._intake.players(self._now_s, incoming, final)
+        # The guard may hold a note back for seconds, so keys sound ahead of it unless echoes are sure to come.
+        self.sound.keys(played if looped else incoming)
+        for time_s, message in played:
             time_s -= self._settings.input_latency_ms / 1000
             if is_press(message):
                 self._warnings.pressed()

@@ -17,7 +17,10 @@ _PLAYING_PRESSES = 8
 def no_notes(settings: Settings) -> str:
     if settings.in_port:
         return f"No notes have arrived from {settings.in_port!r}. Check that this is the keyboard's port."
-    return "No notes have arrived. Send the keyboard's track to MILES In, and check that it is armed or monitoring."
+    return (
+        "No notes have arrived. Plug in a keyboard or, in a DAW, send the keyboard's track to MILES In and check that "
+        "it is armed or monitoring."
+    )
 
 
 class SetupWarnings:

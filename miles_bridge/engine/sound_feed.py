@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
+from miles_bridge.engine.input.echo import Stamped
 from miles_bridge.engine.scheduler import Due, at_rest
 from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.music.midi_events import is_press
@@ -19,8 +20,15 @@ class SoundFeed:
     def __init__(self) -> None:
         self.outbox: list[SoundOrder] = []
         self.heard: frozenset[Source] = frozenset()
+        self.audible: Container[Stamped] = ()
+        """The messages, among those about to be played, of keyboards that have a sound of their own."""
         self._told: list[tuple[Due, float]] = []
         """What the sound has been told ahead, and the scheduler has not yet sent, with its time."""
+
+    @property
+    def expects(self) -> bool:
+        """Whether the sound is waiting to play anything."""
+        return bool(self._told)
 
     def choose(self, heard: Iterable[Source]) -> None:
         """Sound only these from now on."""
@@ -34,9 +42,9 @@ class SoundFeed:
             self.outbox.append(Release())
             self._told = []
 
-    def keys(self, message: tuple[int, ...]) -> None:
+    def keys(self, played: Iterable[Stamped]) -> None:
         if "keys" in self.heard:
-            self.outbox.append(Play("keys", message))
+            self.outbox += (Play("keys", e[1]) for e in played if not (e in self.audible and is_press(e[1])))
 
     def sent(self, now_s: float, performer: Performer, message: tuple[int, ...]) -> None:
         """A message has left as MIDI. Unless it was told ahead, it sounds now."""

@@ -155,21 +155,22 @@ class Studio:
             miles.kill()
         self.jack.kill()
 
-    def restart_jack(self, synchronous):
+    def restart_jack(self, synchronous, real_time=False):
         """A synchronous server loses no message on a busy machine, but waits half a minute for a killed client."""
         self.jack.terminate()
         self.jack.wait()
-        self.start_jack(synchronous)
+        self.start_jack(synchronous, real_time)
 
-    def start_jack(self, synchronous=True):
+    def start_jack(self, synchronous=True, real_time=False):
         command = [
             "jackd",
             "-n",
             "miles",
-            "-r",
+            "-R" if real_time else "-r",
             *["-S"] * synchronous,
             "-d",
             "dummy",
+            "--monitor",
             "-r",
             "48000",
             "-p",

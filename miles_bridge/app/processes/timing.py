@@ -3,36 +3,45 @@
 from __future__ import annotations
 
 import gc
+import math
 import os
 import random
 import signal
+import socket
 import sys
 from contextlib import ExitStack
 from time import perf_counter, sleep
 
 from miles_bridge.app.processes.channel import Channel
 from miles_bridge.app.processes.pacing import SPIN_S, ask_for_priority, wait_until
-from miles_bridge.drivers.midi_system import MidiSystem, NativeLog
+from miles_bridge.app.processes.sound_line import SoundSender
+from miles_bridge.drivers.midi_system import MidiSystem, NativeLog, plain_name
 from miles_bridge.drivers.ports import MidiPorts
 from miles_bridge.engine.bridge import Bridge
+from miles_bridge.engine.daw_presence import DawPresence
+from miles_bridge.engine.input.echo import Stamped
 from miles_bridge.engine.scheduler import Outlet
+from miles_bridge.engine.sound_switch import SoundSwitch
 from miles_bridge.engine.sync.link import Link
 from miles_bridge.errors import MilesError
 from miles_bridge.protocol.events import Notice
-from miles_bridge.protocol.timing import Configuration, Quit, Refused, Restore, Setup, Up
+from miles_bridge.protocol.timing import Configuration, Quit, Refused, Restore, Setup, Sounding, Up
 from miles_bridge.protocol.window import Ports
 
 _PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.012
 """Input keeps its true time however late it is polled. A slow poll delays only what sounds on a start's first beat."""
+_LISTENING_POLL_S, _PRACTISING_S = 0.006, 30.0
+"""Keys that MILES sounds are polled this often, and as in a take for some time after one is touched."""
 _EAGER_POLL_S = 0.0001
 _SCAN_S = 0.5
 _SCAN_GAP_S = 0.03
 """Ports are looked for when no note is due for this long, unless such a gap fails to come."""
+_OUTLETS: tuple[Outlet, ...] = ("out", "band")
 _NOTE_OFFS_S = 0.06
 """Time for the final note-offs to get through, even at large buffer sizes."""
 
 
-def main(channel: Channel) -> None:
+def main(channel: Channel, sound_line: socket.socket) -> None:
     if sys.platform != "win32":
         # Out of the terminal's process group, it survives a kill of that group and can still release its notes.
         os.setsid()
@@ -44,7 +53,7 @@ def main(channel: Channel) -> None:
         if not isinstance(setup, Setup):
             return
         with NativeLog().capturing() as log, ExitStack() as closers:
-            TimingLoop(channel, setup, log, closers).run(orders)
+            TimingLoop(channel, SoundSender(sound_line), setup, log, closers).run(orders)
     except MilesError as error:
         channel.send(Refused(str(error)))
     except EOFError:
@@ -59,13 +68,16 @@ def _open_link(tempo_bpm: float) -> Link:
 
 
 class TimingLoop:
-    def __init__(self, channel: Channel, setup: Setup, log: NativeLog, closers: ExitStack) -> None:
+    def __init__(self, channel: Channel, sound: SoundSender, setup: Setup, log: NativeLog, closers: ExitStack) -> None:
         self._channel, self._setup, self._log, self._closers = channel, setup, log, closers
         self._settings = setup.configuration.settings
         self._ports: MidiPorts | None = None
         self._listed: Ports | None = None
         self._midi_trouble = ""
-        self._notices: list[Notice] = []
+        self._notices: list[Notice | Sounding] = []
+        self._sound, self._switch = sound, SoundSwitch(self._notices.append)
+        self._daw = DawPresence(setup.daw)
+        self._touched_s = -math.inf
         self._scan_s = 0.0
         self._running = True
         signal.signal(signal.SIGTERM, lambda *_: self._quit())
@@ -81,14 +93,15 @@ class TimingLoop:
     def run(self, orders: list[object]) -> None:
         gc.freeze()
         bridge = self._bridge
+        self._route_sound()
         self._flush()
         self._channel.send(Up())
         try:
             while self._running:
                 for order in orders:
                     self._obey(order)
-                incoming = self._ports.poll() if self._ports else []
-                bridge.step(perf_counter(), incoming, self._ports.poll_chords() if self._ports else ())
+                incoming, chords = self._poll()
+                bridge.step(perf_counter(), incoming, chords)
                 self._flush()
                 orders = self._channel.receive(wait_s=self._send_or_rest())
         finally:
@@ -97,16 +110,53 @@ class TimingLoop:
             if self._ports is not None:
                 sleep(_NOTE_OFFS_S)
 
+    def _poll(self) -> tuple[list[Stamped], list[Stamped]]:
+        """What has come from the player and the DAW's transport, and from the chord track."""
+        if (ports := self._ports) is None:
+            return [], []
+        incoming = ports.poll()
+        if not self._daw.there and (ports.daw or self._bridge.peers):
+            self._watch_daw(seen=True)
+            self._route_sound()
+        if incoming and self._bridge.sound.heard:
+            if any(message[0] < 0xF0 for _, message in incoming):
+                self._touched_s = incoming[-1][0]
+            own = self._settings.silent_keyboards
+            keyboards = ports.keyboard_of.items() if own else ()
+            self._bridge.sound.audible = [entry for entry, name in keyboards if name in own or plain_name(name) in own]
+        return incoming, ports.poll_chords()
+
+    def _watch_daw(self, seen: bool) -> None:
+        """Where the MIDI system does not tell what is connected, a DAW that was seen never leaves."""
+        if (ports := self._ports) is not None:
+            wired = not ports.tells_wires or bool(self._listed and self._listed.wires) or ports.connected("in")
+            self._daw.update(perf_counter(), seen, wired or self._bridge.active)
+            ports.daw = self._daw.there
+
+    def _route_sound(self) -> None:
+        synths = [outlet for outlet in _OUTLETS if self._ports and self._ports.connected(outlet)]
+        self._bridge.sound.choose(self._switch.heard(perf_counter(), self._settings, self._daw.there, synths))
+
+    def _poll_s(self, now_s: float) -> float:
+        if self._bridge.active or now_s < self._touched_s + _PRACTISING_S:
+            return _PLAYING_POLL_S
+        listed = self._listed
+        sounds_keys = self._bridge.sound.heard and listed and (listed.keyboards or listed.wires)
+        return _LISTENING_POLL_S if sounds_keys else _WAITING_POLL_S
+
     def _send_or_rest(self) -> float:
         """Send the next notes at their time if that is near, or else return how long to rest until the next poll."""
         bridge, now_s = self._bridge, perf_counter()
-        poll_s, due_s = _PLAYING_POLL_S if bridge.active else _WAITING_POLL_S, bridge.next_send_s()
-        if due_s - now_s > poll_s + 2 * SPIN_S:
+        poll_s, due_s = self._poll_s(now_s), bridge.next_send_s()
+        if (free_s := due_s - now_s - 2 * SPIN_S) > SPIN_S:
             clear = min(due_s, bridge.awaited_clock_s()) - now_s > _SCAN_GAP_S
             if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
                 self._scan()
-            return min(poll_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S))
-        limit_s = now_s + 2 * poll_s + 2 * SPIN_S
+                self._watch_daw(seen=bool(bridge.peers))
+                self._route_sound()
+                return 0.0
+            return min(poll_s, free_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S))
+        limit_s = now_s + poll_s + 2 * SPIN_S
         while True:
             wait_until(due_s)
             bridge.send_next(perf_counter())
@@ -139,6 +189,12 @@ class TimingLoop:
             self._ports.send(outlet, message)
 
     def _flush(self) -> None:
+        feed = self._bridge.sound
+        if feed.heard and (self._bridge.active or feed.expects):
+            self._bridge.foresee(perf_counter())
+        if feed.outbox:
+            self._sound.send(*feed.outbox)
+            feed.outbox.clear()
         if self._bridge.outbox or self._notices:
             self._channel.send(*self._notices, *self._bridge.outbox)
             self._bridge.outbox.clear()
@@ -164,11 +220,12 @@ class TimingLoop:
             system = MidiSystem(self._settings.midi_api)
         except MilesError as error:
             self._scan_s += 1.0 if mode == "play" else float("inf")
-            if not self._midi_trouble and mode != "demo":
-                self._notices.append(Notice("midi", f"Nothing can be heard, as {error}.", "error"))
+            if not self._midi_trouble and mode == "play":
+                self._notices.append(Notice("midi", f"MILES can reach no keyboard or DAW, as {error}.", "error"))
             self._midi_trouble = str(error)
             return
         self._closers.callback(system.close)
-        self._ports = MidiPorts(system, mode != "demo", self._notices.append)
+        self._ports = MidiPorts(system, mode != "demo", self._notices.append, finds=mode == "play")
+        self._ports.daw = self._daw.there
         self._ports.plug(self._settings)
         self._notices.append(Notice("midi"))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import socket
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from miles_bridge.app.processes.channel import Channel
 from miles_bridge.app.processes.child import Child
@@ -27,9 +29,12 @@ class TimingProcess:
     returns the set-up for the next.
     """
 
-    def __init__(self, take_in: Callable[[Sequence[object]], None], lost: Callable[[bool], Setup]) -> None:
-        self._take_in, self._lost = take_in, lost
-        self._child, self._started_s = Child("timing"), time.monotonic()
+    def __init__(
+        self, take_in: Callable[[Sequence[object]], None], lost: Callable[[bool], Setup], sound_line: socket.socket
+    ) -> None:
+        self._take_in, self._lost, self._sound_line = take_in, lost, sound_line
+        self._daw = False
+        self._child, self._started_s = Child("timing", sockets=(sound_line,)), time.monotonic()
         self._wires: tuple[tuple[str, str], ...] = ()
         self._restore = Restore(())
         self.up = False
@@ -59,7 +64,7 @@ class TimingProcess:
                 case Up():
                     self.up = True
                 case Ports():
-                    self._wires = report.wires
+                    self._wires, self._daw = report.wires, report.daw
             reports.append(report)
         self._take_in(reports)
 
@@ -82,5 +87,5 @@ class TimingProcess:
             self._restore = Restore(self._wires)
         setup = self._lost(bool(status))
         time.sleep(max(self._started_s + _RESTART_PAUSE_S - time.monotonic(), 0.0))
-        self._child, self._started_s = Child("timing"), time.monotonic()
-        self.send(setup)
+        self._child, self._started_s = Child("timing", sockets=(self._sound_line,)), time.monotonic()
+        self.send(replace(setup, daw=self._daw))

@@ -48,6 +48,11 @@ class Intake:
         self._looped = False
         self._flooded_s: float | None = None
 
+    @property
+    def looped(self) -> bool:
+        """Whether MILES's own notes are known to come back."""
+        return self._looped
+
     def sent(self, time_s: float, outlet: Outlet, message: tuple[int, ...]) -> None:
         self._guard.sent(time_s, outlet, message)
 
