@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from miles_bridge.engine.handover import Ending, Handover, draft_beats, pickup_beats
 from miles_bridge.engine.position import JUMP_SLACK_BEATS, Position
+from miles_bridge.engine.refit import Refit
 from miles_bridge.engine.scheduler import Scheduler
 from miles_bridge.music.bars import TakeBar, changes_of
 from miles_bridge.music.expression import Voice
@@ -112,6 +113,11 @@ class Answers:
         ):
             self._emit(Silenced(on_tick(position.now_beats), HANDS))
             self.show_plan()
+
+    def refit(self, refit: Refit) -> None:
+        if (handover := self._handover) is not None and handover.turn.voice != "drums":
+            handover.notes, handover.left_hand = refit("miles", handover.notes), refit("left-hand", handover.left_hand)
+            self._schedule(handover)
 
     @property
     def voice(self) -> Voice:

@@ -11,6 +11,7 @@ from miles_bridge.engine.answers import Answers
 from miles_bridge.engine.demo_pianist import demo_turn
 from miles_bridge.engine.plan import Plan, same_barlines, same_tune
 from miles_bridge.engine.position import JUMP_SLACK_BEATS, Position
+from miles_bridge.engine.refit import Refit
 from miles_bridge.engine.routine import Routine, shapes_form
 from miles_bridge.engine.scheduler import Scheduler, Send
 from miles_bridge.music.backing import CHANNELS
@@ -146,11 +147,25 @@ class Performance:
 
     def revise(self, chart: Chart) -> None:
         """Other chords for the same tune, or more or fewer bars, in force at once."""
-        if not same_barlines(chart, self._chart):
-            self.configure(chart, self.position.settings)
-        elif not self.over:
-            self.position.plan, self._chart = self.position.plan.revised(self._chart, chart), chart
-            self._replot(self.position.plan.bar_at(self.position.now_beats - self.position.offset_beats))
+        position, old = self.position, self._chart
+        if not same_barlines(chart, old):
+            self.configure(chart, position.settings)
+            return
+        if self.over:
+            return
+        refit = Refit(position.plan, position.plan.revised(old, chart), position.now_beats, position.offset_beats)
+        position.plan, self._chart = refit.new, chart
+        if len(chart.bars) != len(old.bars):
+            if not self._closing:
+                position.plan = position.plan.ending(self._open_bar, self.last_chorus)
+            if position.looped_beats % chart.chorus.length_beats:
+                song_beat, position.looped_beats = position.now_beats - position.daw_offset_beats, 0.0
+                self._relocate(song_beat)
+                return
+        self._answers.refit(refit)
+        for part in CHANNELS:
+            self.scheduler.replan(part, waiting := self.scheduler.waiting(part), refit(part, waiting))
+        self._replot(position.plan.bar_at(position.now_beats - position.offset_beats))
 
     def toggle_last_chorus(self) -> None:
         """End with this chorus, or with the next if the turns already fixed run past it; asked again, play on."""
@@ -172,11 +187,8 @@ class Performance:
             return
         if self.last_chorus and back > self._chart.bars[0].beats + JUMP_SLACK_BEATS:
             self.stop(complete=True)
-            return
-        self.release_all()
-        self._clear()
-        position.jump(song_beat)
-        self._enter()
+        else:
+            self._relocate(song_beat)
 
     def stop(self, complete: bool = False) -> None:
         position = self.position
@@ -203,6 +215,12 @@ class Performance:
         while bar < self._band.open_bar:
             bar = position.plan.span(bar).end
         return bar
+
+    def _relocate(self, song_beat: float) -> None:
+        self.release_all()
+        self._clear()
+        self.position.jump(song_beat)
+        self._enter()
 
     def _clear(self) -> None:
         self.scheduler.clear()

@@ -27,7 +27,7 @@ class Position:
         self.offset_beats = -plan.beat_of(first_bar)
         """A take beat less its song beat."""
         self.now_beats = song_beat + self.offset_beats
-        self._looped_beats = 0.0
+        self.looped_beats = 0.0
         """How far the form has run ahead of the DAW's song, by going on through loop wraps."""
         self._wraps_beats: set[float] = set()
         self._published_bar = first_bar
@@ -38,7 +38,7 @@ class Position:
     @property
     def daw_offset_beats(self) -> float:
         """A take beat less the transport's beat."""
-        return self.offset_beats + self._looped_beats
+        return self.offset_beats + self.looped_beats
 
     @property
     def song_bar(self) -> int:
@@ -89,11 +89,17 @@ class Position:
         end = following.song_bar + max(following.bar_count, BARS_AHEAD)
         end = min(end, self.plan.end_bar or end)
         if first < end:
-            bars = self.bars(first, end - first)
-            self._emit(Bars((replace(bars[0], opens_turn=True), *bars[1:]) if first == current.song_bar else bars))
+            self._emit(Bars(tuple(map(self._owned, self.bars(first, end - first)))))
             self._published_bar = end
         turns = [current, following] if following.bar_count else [current]
         self._emit(Turns(tuple(replace(t, jump=True) if t.start_beats in self._wraps_beats else t for t in turns)))
+
+    def _owned(self, bar: TakeBar) -> TakeBar:
+        """A turn that is under way or drafted keeps its bars, whatever has become of the plan."""
+        for turn in (self.current, self.next):
+            if 0 <= (index := bar.song_bar - turn.song_bar) < turn.bar_count:
+                return replace(bar, side=turn.side, head=turn.head, opens_turn=not index)
+        return bar
 
     def carries_on(self, song_beat: float) -> bool:
         """Whether the form goes on as if the DAW had not jumped there. A loop of whole choruses counts as played.
@@ -109,12 +115,12 @@ class Position:
         chorus = routine.chart.chorus
         choruses = round(back / chorus.length_beats)
         if choruses < 1 or abs(back - choruses * chorus.length_beats) > JUMP_SLACK_BEATS:
-            self._looped_beats = 0.0
+            self.looped_beats = 0.0
             return False
         bars = choruses * len(chorus.bars)
         ends = plan.end_bar is not None and plan.end_bar <= bar
         if ends or routine.varies or plan.span(bar - bars).end >= bar or plan.span(bar - 1).head:
-            self._looped_beats += choruses * chorus.length_beats
+            self.looped_beats += choruses * chorus.length_beats
             self._wraps_beats.add(self.beat_of(bar))
             self.publish()
             return True
@@ -123,7 +129,7 @@ class Position:
 
     def jump(self, song_beat: float) -> None:
         """Go on from a place in the DAW's song. The take stays in whole bars, so it still sits on a DAW's grid."""
-        song_beat += self._looped_beats
+        song_beat += self.looped_beats
         now, current, plan = self.now_beats, self.current, self.plan.rewound(song_beat + JUMP_SLACK_BEATS)
         target_bar = plan.bar_at(song_beat + JUMP_SLACK_BEATS)
         into_bar = song_beat - plan.beat_of(target_bar)

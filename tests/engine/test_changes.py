@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 
 from miles_bridge.music.chart import Key
+from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
 from miles_bridge.music.transpose import transposed
 from miles_bridge.protocol.events import Preview
 from miles_bridge.protocol.settings import SOLO
 from miles_bridge.protocol.timing import Configuration
 from tests.rig.bench import CONTINUE, START, STOP, Bench, position, sides
-from tests.support import chart_of
+from tests.support import chart_of, run_of
 
 BLUES = chart_of(key=Key(5))
 WALTZ = chart_of("Dm7 | G7 | C | C | A7 | A7", (3, 4), title="Waltz", key=Key(0), tempo_bpm=180)
@@ -139,3 +140,14 @@ def test_a_solo_runs_on_from_turn_to_turn_and_knows_how_much_is_left():
     bench.run(bench.start() + 30)
     assert [note.onset_beats for note in bench.takes[0].miles_notes] == list(range(1, 48))
     assert {(request.bars_left, request.final) for request in bench.requests} == {(8, False), (4, False), (0, True)}
+
+
+def test_notes_that_are_not_yet_sent_bend_to_a_revised_chord():
+    bench = Bench(chart_of("Cmaj7"), lambda request: Answer(run_of([60] * 16, step=1)), band=True)
+    bar_one = bench.start()
+    bench.run(bar_one + 10.1)
+    bench.obey(Configuration(bench.settings, chart_of("Bmaj7"), revised=True))
+    bench.run(bar_one + 15.9)
+    take = bench.finish()
+    assert [note.pitch for note in take.miles_notes] == [60] * 5 + [59] * 11
+    assert {note.pitch % 12 for note in take.band_notes["bass"] if 20.3 < note.onset_beats < 23.8} <= {11, 6}

@@ -9,7 +9,8 @@ from miles_bridge.music.exchange import Answer
 from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.notes import Note
 from miles_bridge.protocol.events import Began, Sounded, TakeEvent
-from miles_bridge.protocol.settings import Action
+from miles_bridge.protocol.settings import SOLO, Action
+from miles_bridge.protocol.timing import Configuration
 from miles_bridge.protocol.window import PlayDemo
 from miles_bridge.takes.file import read_take, take_bytes
 from miles_bridge.takes.recording import Recording
@@ -22,15 +23,19 @@ CHARTS = [
     chart_of("Dm7", meter=(7, 8)),
     chart_of("C", meter=(1, 4)),
 ]
+REVISIONS = [chart_of("Eb7 | Ab7"), chart_of("N.C. | E7 | A7 | D7 | G7")]
 
 
 def disturb(bench, chance):
     settings = {
-        "trade_bars": chance.choice([0, 1, 2, 4]),
+        "trade_bars": chance.choice([SOLO, 0, 1, 2, 4]),
         "later_trades": chance.choice([(), (2, 1)]),
         "key_step": chance.choice([0, 5]),
         "tempo_step_bpm": chance.choice([0, -40, 40]),
         "band_style": chance.choice([None, "bossa"]),
+        "swap_lead": chance.random() < 0.5,
+        "head_out_choruses": chance.choice([0, 1]),
+        "voice": chance.choice(["line", "sax", "drums"]),
         "armed": chance.random() < 0.8,
         "tempo_bpm": chance.choice([20, 140, 300, 999]),
         "sync": chance.choice(["auto", "auto", "link", "midi-clock", "internal"]),
@@ -56,6 +61,7 @@ def disturb(bench, chance):
             lambda: bench.configure(**{name: settings[name]}),
             lambda: bench.configure(**{name: settings[name]}),
             lambda: bench.configure(chance.choice(CHARTS)) if chance.random() < 0.3 else bench.obey(PlayDemo()),
+            lambda: bench.obey(Configuration(bench.settings, chance.choice(REVISIONS), revised=True)),
             lambda: bench.link.set_playing(chance.random() < 0.7),
             lambda: bench.link.set_tempo(chance.choice([20, 200, 400, 999])),
             lambda: setattr(bench.link, "peers", chance.randrange(2)),
