@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,12 +10,13 @@ from pathlib import Path
 from miles_bridge.app.loaded_tune import LoadedTune, opening, tunes_for
 from miles_bridge.app.loop import Loop
 from miles_bridge.app.settings_saver import SettingsSaver
+from miles_bridge.app.tune_memory import FOR_EACH_TUNE
 from miles_bridge.app.user_interface import UserInterface
 from miles_bridge.app.worker import Worker
 from miles_bridge.folders import reports_folder
 from miles_bridge.formats.files import write_whole
 from miles_bridge.music.chart import Chart
-from miles_bridge.partners.registry import check_partner, partners
+from miles_bridge.partners.registry import DEFAULT_PARTNER, check_partner, is_built_in, partners
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.settings import DECLARED, Settings
 from miles_bridge.protocol.timing import Configuration, Mode, Order, Rerun
@@ -23,18 +24,25 @@ from miles_bridge.protocol.window import (
     Act,
     Command,
     Configure,
+    CorrectChord,
+    KeyPress,
     Learn,
-    Loaded,
+    LoopBars,
+    LoopSelection,
     OpenReport,
     OpenTune,
     Partners,
     PlayDemo,
     PlayTake,
+    SaveChart,
+    UndoCorrections,
 )
 from miles_bridge.takes.file import read_take
 
 _FREE_IN_A_STUDY = {name for name, setting in DECLARED.items() if setting.page.free_in_a_study}
 """The settings that fit MILES to the rig, and are no part of a study's conditions."""
+_OF_THE_TUNE = ("tune", "song", "chord_track", *FOR_EACH_TUNE, "tunes")
+"""These are stored together, so that no tune is ever stored with another's key."""
 
 _Changes = Callable[[Settings], Mapping[str, object]]
 """Works out changes from the settings that all earlier commands have left."""
@@ -71,10 +79,12 @@ class Commands:
         return Configuration(settings, None if since and since.chart is self.chart else self.chart)
 
     def show_state(self) -> None:
-        self._ui.show(self.settings, Loaded(self.chart), _guesses(self.chart))
+        self._ui.show(self.settings, self._tune.loaded, _guesses(self.chart), _corrections(self._tune))
         if not self._ui.headless:
-            self.lists.run(lambda: Partners(partners()), self._ui.show)
+            self.lists.run(_partners, self._ui.show)
             self.lists.run(partial(tunes_for, self.settings), self._ui.show)
+        if self._tune.playlist:
+            self.obey(OpenTune(self._tune.playlist))
 
     def hold(self, held: bool) -> None:
         """Keep takes from starting, while a study's form is open. It applies after the changes under way."""
@@ -92,7 +102,7 @@ class Commands:
                 self._change(_next_partner)
             case Act("start") if self._mode == "demo":
                 self._order(PlayDemo())
-            case Act() | Learn():
+            case Act() | Learn() | KeyPress():
                 self._order(command)
             case Configure(changes):
                 allowed = {name: value for name, value in changes.items() if not blind or name in _FREE_IN_A_STUDY}
@@ -101,6 +111,16 @@ class Commands:
                 pass
             case OpenTune(source, song):
                 self._change(lambda settings: opening(settings, source, song))
+            case LoopBars(written):
+                self._edit(lambda tune: tune.looping(written))
+            case LoopSelection(first, last):
+                self._edit(lambda tune: tune.narrowed(first, last))
+            case CorrectChord():
+                self._edit(lambda tune: tune.correcting(command), revised=True)
+            case UndoCorrections():
+                self._edit(lambda tune: tune.with_corrections([]), revised=True)
+            case SaveChart(path):
+                self.changes.run(lambda: None, lambda _: self._save_chart(Path(path)))
             case PlayDemo():
                 self._order(command)
             case PlayTake(path, turn):
@@ -118,6 +138,24 @@ class Commands:
     def _change(self, changes_to: _Changes) -> None:
         self.changes.run(partial(self._work_out, changes_to), lambda result: self._adopt(*result))
 
+    def _edit(self, edited: Callable[[LoadedTune], LoadedTune], revised: bool = False) -> None:
+        """A `revised` chart is in force at once, and keeps the take's place."""
+
+        def work_out() -> LoadedTune:
+            self._draft = edited(self._draft)
+            return self._draft
+
+        self.changes.run(work_out, lambda tune: self._adopt(tune, ["tunes"] * revised, revised))
+
+    def _revise(self, chart: Chart) -> None:
+        """Take up the chords that have been heard from the DAW."""
+        self._tune = replace(self._tune, chart=chart, whole=chart)
+        self._order(replace(self.configuration(), revised=True))
+        self._ui.show(self._tune.loaded)
+
+    def _save_chart(self, path: Path) -> None:
+        self.lists.run(partial(_save_chart, self._tune, path), self._ui.show)
+
     def _work_out(self, changes_to: _Changes) -> tuple[LoadedTune, Mapping[str, object]]:
         changes = changes_to(self._draft.settings)
         draft = self._draft.changed(changes)
@@ -126,20 +164,44 @@ class Commands:
         self._draft = draft
         return draft, changes
 
-    def _adopt(self, tune: LoadedTune, to_store: Mapping[str, object]) -> None:
-        old, self._tune = self._tune, tune
-        self._order(self.configuration(old))
+    def _adopt(self, tune: LoadedTune, to_store: Collection[str], revised: bool = False) -> None:
+        old = self._tune
+        if tune.from_daw and tune.written is old.written:
+            tune = replace(tune, chart=old.chart, whole=old.whole)
+        self._tune = tune
+        self._order(replace(self.configuration(old), revised=revised))
         self._ui.show(self.settings, Notice("refused"))
-        if self.chart is not old.chart:
-            self._ui.show(Loaded(self.chart), _guesses(self.chart))
+        if tune.chart is not old.chart or tune.bars != old.bars:
+            self._ui.show(tune.loaded, _guesses(self.chart), _corrections(tune))
         if "recent_files" in to_store:
-            self.lists.run(partial(tunes_for, self.settings), self._ui.show)
-        also = ("tune", "song", "key", "tempo_bpm") if {"key", "tempo_bpm"} & set(to_store) else ()
+            playlist = "" if "tune" in to_store else self.settings.recent_files[0]
+            self.lists.run(partial(tunes_for, self.settings, playlist), self._ui.show)
+        also = _OF_THE_TUNE if set(_OF_THE_TUNE) & set(to_store) else ()
         self.saver.add({name: getattr(self.settings, name) for name in (*to_store, *also)})
 
     def _refused(self, error: Exception) -> None:
         self._ui.show_error(error)
         self._ui.show(self.settings)
+
+
+def _corrections(tune: LoadedTune) -> Notice:
+    if tune.unfit:
+        where = f"bar{'s' * (len(tune.unfit) > 1)} {', '.join(map(str, sorted(tune.unfit)))}"
+        return Notice("corrections", f"The chart has changed at {where}, so what you corrected there is set aside.")
+    text = "MILES keeps your corrections to this tune. Its source is unchanged: Save, in the tune list, writes a copy."
+    return Notice("corrections", text if tune.loaded.corrected else "", "info")
+
+
+def _save_chart(tune: LoadedTune, path: Path) -> Notice:
+    from miles_bridge.formats.chart_writer import save_chart
+
+    save_chart(tune.whole, path, tune.settings.tune)
+    return Notice("chart-saved", f"The chart is saved as {path}", "info")
+
+
+def _partners() -> Partners:
+    listed = partners()
+    return Partners(listed, tuple(name for name in listed if is_built_in(name) and name != DEFAULT_PARTNER))
 
 
 def _guesses(chart: Chart) -> Notice:

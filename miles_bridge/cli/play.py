@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,32 +43,35 @@ def run_guided(args: argparse.Namespace, guide: Guide) -> int:
     return 0
 
 
+def _can_choose(args: argparse.Namespace, mode: Mode, guide: Guide | None) -> bool:
+    """Whether a playlist's song can be left to the window. It cannot if an option is meant for that song."""
+    from miles_bridge.app.processes.window import missing_display
+
+    for_the_song = any(getattr(args, name, None) for name in ("bars", "key", "transpose", "tempo_bpm", "band_style"))
+    return mode == "play" and not (guide or for_the_song or args.no_window or missing_display())
+
+
 def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None, rerun: Rerun | None = None) -> None:
     """What the command line names must work. What was stored gives way to the defaults if it no longer does."""
     from miles_bridge.app.loaded_tune import LoadedTune
     from miles_bridge.app.session import Session, SessionOptions
     from miles_bridge.app.settings_file import read_settings
+    from miles_bridge.app.tune_memory import recalled, remembering
     from miles_bridge.folders import settings_file, takes_folder
+    from miles_bridge.formats.charts import DEFAULT_TUNE, PlaylistError
     from miles_bridge.protocol.events import Notice
-    from miles_bridge.protocol.settings import Settings
 
     stored, complaint = read_settings(settings_file())
     notices = [Notice("settings", complaint)]
     given = {name: value for name, value in vars(args).items() if value is not None}
-    own_tune: dict[str, object] = {
-        "tune": given.get("sheet", Settings().tune),
-        "song": None,
-        "key": None,
-        "tempo_bpm": None,
-    }
-    changes = {name: given[name] for name in ("song", "key") if name in given} | changes_from(args)
-    if "sheet" in given:
-        changes = own_tune | changes
-    elif given.get("transpose"):
+    stored = stored.changed({"tunes": {}} if guide else remembering(stored))
+    changes = {name: given[name] for name in ("song", "key", "chord_track") if name in given} | changes_from(args)
+    own_tune = recalled(stored, given.get("sheet", DEFAULT_TUNE), given.get("song"))
+    if given.get("transpose"):
         changes = {"key": None} | changes
     if mode == "demo":
         changes = {"in_port": None, "start_on_note": False, "head_choruses": 0, "choruses": None} | changes
-    settings = applied(stored, changes)
+    settings = applied(stored.changed(own_tune) if "sheet" in given else stored, changes)
     takes: Path = given.get("takes", takes_folder()).expanduser()
     if takes.exists() and not takes.is_dir():
         raise MilesError(f"--takes needs a folder, and {takes} is a file")
@@ -76,6 +80,9 @@ def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None
         try:
             return LoadedTune.of(settings, given.get("bars"), given.get("transpose", 0))
         except MilesError as error:
+            if isinstance(error, PlaylistError) and "sheet" in given and _can_choose(args, mode, guide):
+                meanwhile = settings.changed(recalled(stored, DEFAULT_TUNE, None))
+                return replace(LoadedTune.of(meanwhile), playlist=args.sheet)
             if {"sheet", "song", "bars", "key"} & set(given):
                 raise
             notices.append(

@@ -9,6 +9,7 @@ from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import FeedEvent
 from miles_bridge.protocol.practice import PracticeCommand, PracticeUpdate
 from miles_bridge.protocol.settings import Action, Mappable, Settings
+from miles_bridge.protocol.sound import SoundState
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Configure:
 
 @dataclass(frozen=True, slots=True)
 class OpenTune:
-    """`source` is a bundled tune's name, a path or an iReal link. A playlist's songs join the `Tunes`."""
+    """`source` is a bundled tune's name, a path, an iReal link or chords. A playlist's songs join the `Tunes`."""
 
     source: str
     song: str | None = None
@@ -36,6 +37,37 @@ class LoopBars:
     """Play only a passage of the loaded tune: its first and last written bars. None is the whole tune again."""
 
     written: tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class LoopSelection:
+    """As `LoopBars`, with the bars counted from 0 through the `Loaded` chart, which tells repeated bars apart."""
+
+    first: int
+    last: int
+
+
+@dataclass(frozen=True, slots=True)
+class CorrectChord:
+    """Other chords, or none, for the one on `beat` of a bar of the `Loaded` chart."""
+
+    form_bar: int
+    beat: float
+    text: str
+    semitones: int = 0
+    """How far above the chart's key they were typed, since a routine may have moved it."""
+
+
+@dataclass(frozen=True, slots=True)
+class UndoCorrections:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SaveChart:
+    """Write the whole tune, as corrected and in the present key. The suffix chooses text or MusicXML."""
+
+    path: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +117,10 @@ Command = (
     | Configure
     | OpenTune
     | LoopBars
+    | LoopSelection
+    | CorrectChord
+    | UndoCorrections
+    | SaveChart
     | KeyPress
     | Learn
     | PlayDemo
@@ -100,6 +136,9 @@ class Loaded:
     """The chart that the next take will use."""
 
     chart: Chart
+    passage: tuple[int, int] | None = None
+    """Its first and last written bars, if it is only a part of the tune."""
+    corrected: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,11 +153,15 @@ class Tunes:
     """The bundled tunes, then the songs of recent playlists."""
 
     entries: tuple[TuneEntry, ...]
+    playlist: str = ""
+    """The source that has just been opened, if the user must now choose one of its songs."""
 
 
 @dataclass(frozen=True, slots=True)
 class Partners:
     summaries: dict[str, str]
+    thesis: tuple[str, ...] = ()
+    """Those of them that come from the thesis."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +223,7 @@ class Blind:
     caption: str
 
 
-Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind | PracticeUpdate
+Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind | SoundState | PracticeUpdate
 
 
 class SessionConnection(Protocol):

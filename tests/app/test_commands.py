@@ -14,9 +14,11 @@ from miles_bridge.protocol.window import Act, Blind, Configure, Loaded, OpenRepo
 
 
 class User:
-    def __init__(self, mode="play"):
+    def __init__(self, mode="play", tune=None):
         self.loop, self.ui, self.orders = Loop(), UserInterface(window=False), []
-        self.commands = Commands(LoadedTune.of(Settings(response=0.1)), mode, self.loop, self.ui, self.orders.append)
+        self.commands = Commands(
+            tune or LoadedTune.of(Settings(response=0.1)), mode, self.loop, self.ui, self.orders.append
+        )
 
     def asks(self, *commands):
         for command in commands:
@@ -32,7 +34,8 @@ def test_a_tune_a_key_and_a_partner_change_without_a_restart_and_are_remembered(
     assert (len(chart.bars), chart.key.tonic, user.orders[1].chart) == (32, 0, chart)
     assert (user.orders[2].chart, user.orders[2].settings.partner) == (None, "retrieval")
     user.commands.close()
-    assert read_settings(home / "settings.toml")[0] == Settings(tune="rhythm-changes", key="C", partner="retrieval")
+    stored = Settings(tune="rhythm-changes", key="C", partner="retrieval", tunes={"rhythm-changes": {"key": "C"}})
+    assert read_settings(home / "settings.toml")[0] == stored
 
 
 def test_a_settings_file_broken_in_an_editor_is_left_alone_and_gets_the_change_once_mended(home, capfd):
