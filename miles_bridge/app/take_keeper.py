@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +12,13 @@ from miles_bridge.app.loop import Loop
 from miles_bridge.app.user_interface import UserInterface
 from miles_bridge.app.worker import Worker
 from miles_bridge.errors import MilesError
-from miles_bridge.protocol.events import Began, Ended, TakeEvent
-from miles_bridge.protocol.window import Form, FormReply
-from miles_bridge.takes.library import TakeLibrary, listing
+from miles_bridge.protocol.events import Began, Ended, Notice, TakeEvent
+from miles_bridge.protocol.window import Form, FormReply, Takes
+from miles_bridge.takes.library import TakeLibrary
+from miles_bridge.takes.listing import listing
 from miles_bridge.takes.recording import Recording
 
+_LISTED_AT_A_TIME = 100
 _RETRY_S = 2.0
 _WAITING_RETRY_S = 0.2
 
@@ -59,6 +62,11 @@ class TakeKeeper:
         if self._unwritten:
             events, self._unwritten = self._unwritten, []
             self._disk.run(partial(self._library.note, events))
+
+    def change(self, change_file: Callable[[], object]) -> None:
+        """Rename or delete a take, and list them again even if that fails."""
+        self._lister.run(change_file)
+        self._list()
 
     def tick(self) -> None:
         """Between takes, try again whatever a full disk refused."""
@@ -107,13 +115,21 @@ class TakeKeeper:
 
     def _saved(self, path: Path | None) -> None:
         if path is not None and not self._loop.stopping:
-            self._list()
+            self._list(str(path.resolve()))
             self._on_saved(path)
 
     def _reserve(self) -> None:
         if self._records and not self._loop.stopping:
             self._disk.run(partial(self._library.reserve, self._folder))
 
-    def _list(self) -> None:
+    def _list(self, saved: str = "") -> None:
+        """Many takes that are new to the index come in batches, the newest first."""
+
+        def show(result: tuple[Takes, Notice, bool]) -> None:
+            takes, damaged, whole = result
+            self._ui.show(replace(takes, saved=saved), damaged)
+            if not whole:
+                self._list()
+
         if not (self._private or self._ui.headless or self._loop.stopping):
-            self._lister.run(partial(listing, self._folder), lambda updates: self._ui.show(*updates))
+            self._lister.run(partial(listing, self._folder, _LISTED_AT_A_TIME), show)

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 
 from miles_bridge.music.bars import Side, TakeBar, changes_of
 from miles_bridge.music.chart import Bar, Changes, Chart
-from miles_bridge.music.midi_events import key_events
+from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded, shifted
 from miles_bridge.music.take import Take, Tempo, Turn
 from miles_bridge.music.transpose import transposed
+
+_TURNS_RECALLED = 24
+_EARLY_BEATS = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,14 @@ class Lick:
     tempo_bpm: float
     following: tuple[Bar, ...] = ()
     left_hand: tuple[Note, ...] = ()
+    drums: tuple[Note, ...] = ()
+    """A turn on the drums has these, and no `notes`."""
+
+    @property
+    def pickup_beats(self) -> float:
+        """How long before its first downbeat it begins. A note that is only a shade early is no pickup."""
+        first = min((note.onset_beats for note in (*self.notes, *self.left_hand, *self.drums)), default=0.0)
+        return -first if first < -_EARLY_BEATS else 0.0
 
     @property
     def length_beats(self) -> float:
@@ -55,14 +66,10 @@ class Lick:
         return replace(self, notes=hand(self.notes), bars=bars, following=following, left_hand=hand(self.left_hand))
 
     def as_take(self) -> Take:
-        """A take of one turn, for whatever writes takes."""
-        first, mine = self.bars[0], self.side == "player"
-        turn = Turn(self.side, 0.0, self.length_beats, first.song_bar, len(self.bars), first.feel)
-        events, notes = (tuple(key_events(self.notes, 0)), ()) if mine else ((), self.notes)
+        """A take in which MILES plays it, for whatever writes takes."""
+        turn = Turn("miles", 0.0, self.length_beats, self.bars[0].song_bar, len(self.bars), self.bars[0].feel)
         tempos = (Tempo(0.0, self.tempo_bpm),)
-        return Take(
-            self.chart, "", 0, "", tempos, (turn,), events, notes, {}, self.left_hand, self.bars, self.following
-        )
+        return Take(self.chart, "", 0, "", tempos, (turn,), (), self.notes, bars=self.bars, following=self.following)
 
 
 def turn_name(bar: TakeBar) -> str:
@@ -73,17 +80,36 @@ def turn_name(bar: TakeBar) -> str:
 def lick_of(take: Take, turn: Turn) -> Lick:
     """All that MILES played in a turn of its own, or the player's line."""
     start, bars = turn.start_beats, take.bars_of(turn)
-    if turn.side == "player":
-        notes, left_hand = take.phrase(turn).notes, ()
-    else:
-        notes = shifted(take.miles_notes_in(turn), -start)
-        left_hand = shifted(replace(take, miles_notes=take.left_hand).miles_notes_in(turn), -start)
+
+    def own(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+        return shifted(replace(take, miles_notes=notes).miles_notes_in(turn), -start) if turn.side == "miles" else ()
+
     return Lick(
         f"{bars[0].title or take.chart.title}: {turn_name(bars[0])}",
         turn.side,
-        notes,
+        take.phrase(turn).notes if turn.side == "player" else own(take.miles_notes),
         tuple(replace(bar, start_beats=bar.start_beats - start) for bar in bars),
         take.tempo_at(start),
         take.changes_of(turn).following,
-        left_hand,
+        own(take.left_hand),
+        own(take.drum_solo),
+    )
+
+
+def leading_to(take: Take, turn: Turn) -> Take:
+    """The turn, with as much of what came before as a partner needs to answer there again."""
+    end = take.turns.index(turn) + 1
+    turns = take.turns[max(end - _TURNS_RECALLED, 0) : end]
+    first, last = turns[0].start_beats - PICKUP_BEATS, turn.end_beats
+    return replace(
+        take,
+        turns=turns,
+        player_events=tuple(event for event in take.player_events if first <= event.beat < last),
+        miles_notes=tuple(note for note in take.miles_notes if first <= note.onset_beats < last),
+        band_notes={},
+        left_hand=(),
+        drum_solo=(),
+        melody=(),
+        bars=tuple(bar for one in turns for bar in take.bars_of(one)),
+        following=take.changes_of(turn).following,
     )

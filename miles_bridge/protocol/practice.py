@@ -63,7 +63,7 @@ class ExportLicks:
 
 @dataclass(frozen=True, slots=True)
 class MarkTake:
-    """Give a take this name, or with none its tune's, and this star."""
+    """Give a take's file this name after its date, and this star."""
 
     path: str
     name: str

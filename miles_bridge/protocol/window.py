@@ -191,13 +191,20 @@ class TakeEntry:
     length_s: float
     turns: tuple[str, ...]
     """A label for each turn."""
+    key: str = ""
+    tempo_bpm: float = 120.0
+    name: str = ""
+    """The user's, if it has been renamed."""
+    starred: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Takes:
-    """The latest takes, newest first."""
+    """All takes, newest first."""
 
     entries: tuple[TakeEntry, ...]
+    saved: str = ""
+    """The path of a take that has just been saved."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,30 +1,25 @@
-"""Keeping takes: saving, recovering and listing them. Use from one thread, which may block on the disk."""
+"""Keeping takes: saving and recovering them. Use from one thread, which may block on the disk."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from miles_bridge.errors import MilesError
 from miles_bridge.folders import spare_folders
-from miles_bridge.formats.midi import read_midi
 from miles_bridge.music.take import Take
 from miles_bridge.protocol.events import Notice, TakeEvent
-from miles_bridge.protocol.window import TakeEntry, Takes
 from miles_bridge.takes import journal
-from miles_bridge.takes.file import take_bytes, take_of, turn_label
+from miles_bridge.takes.file import take_bytes
+from miles_bridge.takes.names import first_stem, numbered
 from miles_bridge.takes.recording import Recording
 from miles_bridge.takes.reserve import Reserve, first_reserve
 
-LISTED_TAKES = 50
 RESERVE_BYTES = 4_000_000
 _Result = TypeVar("_Result")
 
@@ -99,10 +94,10 @@ class TakeLibrary:
                 self._journal.write(self._lines)
 
     def save(self, recording: Recording, folder: Path) -> Path | None:
-        """Save a finished take, unless the player played nothing."""
+        """Save a finished take, unless the player played nothing and MILES had no solo."""
         kept, self._journal = self._journal, None
         take = recording.take()
-        if not (take.player_notes and take.turns):
+        if not _worth_keeping(take):
             if kept is not None:
                 kept.discard()
             self._notify(Notice("take", "You played nothing, so that take was not kept.", "info"))
@@ -124,7 +119,7 @@ class TakeLibrary:
             for path in sorted(place.glob(journal.PATTERN)):
                 try:
                     with journal.claimed(path) as recording:
-                        if recording is not None and (take := recording.take()).player_notes and take.turns:
+                        if recording is not None and _worth_keeping(take := recording.take()):
                             saved = self._write(_stem(take), take_bytes(take), place)
                             self._notify(Notice("saved", f"Recovered a take that was cut off: {saved}", "info"))
                 except FileNotFoundError:
@@ -180,19 +175,22 @@ def _fate(finished: _Finished) -> str:
     return f"{take} loses its end, and the rest comes back when MILES next starts with room on the disk"
 
 
+def _worth_keeping(take: Take) -> bool:
+    """Whether the player played, or MILES had a solo."""
+    trading = [turn for turn in take.turns if not turn.head and turn.song_bar >= 0]
+    solo = len(trading) > 1 and all(turn.side == "miles" for turn in trading) and (take.miles_notes or take.drum_solo)
+    return bool(take.turns and (take.player_notes or solo))
+
+
 def _stem(take: Take) -> str:
-    """The date and the title's words. Many scripts spell with marks and joiners, which `\\w` leaves out."""
-    spelling = "".join({c for c in take.chart.title if unicodedata.category(c).startswith("M")}) + "\u200c\u200d"
-    words = re.findall(rf"[\w'-][\w'{spelling}-]*", take.chart.title)
-    date = re.sub(r"[^0-9 .-]", "", take.started[:19].replace("T", " ").replace(":", "."))
-    return f"{date} {' '.join(words)[:48].strip() or 'Take'}".strip()
+    return first_stem(take.started, take.chart.title)
 
 
 def _write_new(stem: str, data: bytes, folder: Path) -> Path:
     """Write under a name that no file has yet."""
     folder.mkdir(parents=True, exist_ok=True)
     for number in count(1):
-        path = folder / (f"{stem}.mid" if number == 1 else f"{stem} ({number}).mid")
+        path = folder / numbered(stem, number)
         try:
             with path.open("xb") as file:
                 file.write(data)
@@ -206,25 +204,3 @@ def _write_new(stem: str, data: bytes, folder: Path) -> Path:
             raise
         break
     return path
-
-
-def listing(folder: Path) -> tuple[Takes, Notice]:
-    """The latest takes, and a word about any that are damaged."""
-    entries, damaged = [], []
-    for path in sorted(folder.glob("*.mid"), reverse=True)[:LISTED_TAKES]:
-        try:
-            entries.append(_entry(path.resolve(), path.stat().st_mtime_ns))
-        except (MilesError, OSError) as error:
-            damaged.append(str(error))
-    return Takes(tuple(entries)), Notice(
-        "damaged", f"Left out of the list of takes: {damaged[0]}" if damaged else "", "info"
-    )
-
-
-@lru_cache(maxsize=2 * LISTED_TAKES)
-def _entry(path: Path, modified_ns: int) -> TakeEntry:
-    take = take_of(read_midi(path, sides=False), str(path))
-    labels = tuple(turn_label(take, turn) for turn in take.turns)
-    return TakeEntry(
-        str(path), take.chart.title, take.started, take.partner, take.seconds_at(take.turns[-1].end_beats), labels
-    )
