@@ -16,7 +16,7 @@ def degree_of(pitch: int, chord: Chord) -> str:
             return "♯9"
         case 5 if quality == "suspended":
             return "4"
-        case 6 if 3 in has and 4 not in has or "b5" in chord.symbol:
+        case 6 if (3 in has and 4 not in has) or "b5" in chord.symbol:
             return "♭5"
         case 8 if any(sign in chord.symbol for sign in ("#5", "aug", "+")):
             return "♯5"

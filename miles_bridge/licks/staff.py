@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -33,11 +34,13 @@ _OPTIONS = {
     "spacingStaff": 0,
     "spacingSystem": 0,
     "spacingLinear": 0.75,
-    "spacingNonLinear": 0.4,
     "svgViewBox": True,
     "svgFormatRaw": True,
     **{f"pageMargin{side}": 0 for side in ("Top", "Bottom", "Left", "Right")},
 }
+_SPACINGS = (0.39, 0.42, 0.45, 0.48, 0.51)
+"""Verovio's, from tight to wide. The tightest is taken that leaves each note room for its name."""
+_NAME_SPACES = 3.2
 _WORDS = ("harmony", "direction", "print")
 _SIGNS = {-2: "♭♭", -1: "♭", 0: "", 1: "♯", 2: "♯♯"}
 _SVG = "{http://www.w3.org/2000/svg}"
@@ -66,7 +69,17 @@ def staff_of(lick: Lick) -> Staff:
     symbols = list(_symbols(score))
     for index, symbol in enumerate(symbols):
         symbol.element.set("id", f"symbol-{index}")
-    if not _toolkit().loadData(ElementTree.tostring(score, "unicode")):
+    musicxml = ElementTree.tostring(score, "unicode")
+    for spacing in _SPACINGS:
+        staff = _engraved(lick, musicxml, symbols, spacing)
+        if all(after.x - note.x >= _NAME_SPACES for note, after in pairwise(staff.notes)):
+            break
+    return staff
+
+
+def _engraved(lick: Lick, musicxml: str, symbols: list[_Symbol], spacing: float) -> Staff:
+    _toolkit().setOptions({"spacingNonLinear": spacing})
+    if not _toolkit().loadData(musicxml):
         raise MilesError("this turn cannot be written out")
     page = _flat(ElementTree.fromstring(_toolkit().renderToSVG(1)))
     width, height = (float(size) / _SPACE for size in page.attrib["viewBox"].split()[2:])

@@ -10,7 +10,7 @@ from miles_bridge.music.take import Take
 
 LickMode = Literal["once", "loop", "play-back"]
 """In the last, MILES plays the lick and then leaves the same bars to the player, over and over."""
-LICK_PARTNER = "(lick)"
+LICK_PARTNER = "a lick"
 """Stands as the partner in the replay that plays a lick."""
 
 

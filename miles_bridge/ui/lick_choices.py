@@ -37,12 +37,14 @@ class LickChoices:
             if turn.song_bar >= 0:
                 name = labels[Choice(index)] = turn_name(self.take.bars_of(turn)[0])
                 for number in range(1, len(self._others.get(index, ())) + 1):
-                    labels[Choice(index, number)] = f"Answer {number + 1} for {name.partition(', ')[2]}"
+                    labels[Choice(index, number)] = f"Answer {number + 1}, {name.partition(', ')[2]}"
         return labels
 
     def at(self, beat: float) -> Choice | None:
         turns = enumerate(self.take.turns)
-        return next((Choice(i) for i, one in turns if one.start_beats <= beat < one.end_beats and one.song_bar >= 0), None)
+        return next(
+            (Choice(i) for i, one in turns if one.start_beats <= beat < one.end_beats and one.song_bar >= 0), None
+        )
 
     def latest(self) -> Choice | None:
         """MILES's last answer that was not cut off, or else the last turn."""

@@ -50,4 +50,6 @@ def attempt_at(scene: Scene, turn: Turn, staff: Staff) -> Attempt:
     played = (*scene.notes("player", turn.start_beats - 4, turn.end_beats + 1), *scene.held())
     found = match(wanted, played)
     due = (beat + SLACK_BEATS < scene.beat for beat, _ in wanted)
-    return Attempt(tuple(hit or (False if late else None) for hit, late in zip(found.matched, due, strict=True)), found.extra)
+    return Attempt(
+        tuple(hit or (False if late else None) for hit, late in zip(found.matched, due, strict=True)), found.extra
+    )

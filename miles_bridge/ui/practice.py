@@ -74,6 +74,7 @@ class Practice:
             case Began():
                 self.offer.hide()
                 self._just_saved = None
+                self.lick.forget_attempt()
                 if update.partner != LICK_PARTNER:
                     self.lick.take = self._scene.recording
             case Ended():

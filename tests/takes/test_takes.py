@@ -11,7 +11,8 @@ from miles_bridge.formats.midi import MAX_BYTES, read_midi
 from miles_bridge.music.notes import Note
 from miles_bridge.protocol.events import Began, TakeEvent
 from miles_bridge.takes.file import read_take, take_bytes, take_of
-from miles_bridge.takes.library import TakeLibrary, listing
+from miles_bridge.takes.library import TakeLibrary
+from miles_bridge.takes.listing import listing
 from miles_bridge.takes.recording import Recording
 from tests.rig.bench import Bench
 from tests.support import chart_of, run_of

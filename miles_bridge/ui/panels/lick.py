@@ -129,6 +129,9 @@ class LickPanel(Panel):
                 self._news = "The partner gave the same answer again"
             self.refresh()
 
+    def forget_attempt(self) -> None:
+        self._attempt, self._news = None, ""
+
     def refresh(self) -> None:
         """Bring the staff and the controls up to the music."""
         if not self.isVisible():
@@ -206,7 +209,7 @@ class LickPanel(Panel):
 
     def _changed(self) -> None:
         """A lick that is playing starts again with the change."""
-        self._attempt, self._news = None, ""
+        self.forget_attempt()
         if self._mode and lick_is_playing(self._scene):
             self._play(self._mode)
         self.refresh()
@@ -219,7 +222,7 @@ class LickPanel(Panel):
         self.refresh()
 
     def _play(self, mode: LickMode) -> None:
-        self._mode, self._attempt, self._news = mode, None, ""
+        self._mode = mode
         self._send(PlayLick(self._in_key(self._semitones), mode, self._speed, self._key_step))
 
     def _ask_again(self) -> None:
@@ -274,4 +277,6 @@ def _advice(engraved: Engraved | None, in_take: bool) -> str:
         return "Stop the take to hear it"
     if engraved is None or not engraved.clip:
         return engraved.trouble if engraved else ""
-    return "Drag it into your DAW, a bar early for the pickup" if engraved.lick.pickup_beats else "Drag it into your DAW"
+    return (
+        "Drag it into your DAW, a bar early for the pickup" if engraved.lick.pickup_beats else "Drag it into your DAW"
+    )

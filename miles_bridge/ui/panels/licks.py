@@ -96,4 +96,6 @@ class LicksPanel(Panel):
 
     def _export(self, suffix: str) -> None:
         listed = tuple(self._kept[index][1] for index in reversed(self.listing.found))
-        ask_where(self, "Export licks", "Licks", {suffix: _KINDS[suffix]}, lambda to: self._send(ExportLicks(listed, to)))
+        ask_where(
+            self, "Export licks", "Licks", {suffix: _KINDS[suffix]}, lambda to: self._send(ExportLicks(listed, to))
+        )

@@ -21,9 +21,10 @@ from miles_bridge.protocol.practice import (
 )
 from miles_bridge.protocol.window import OpenReport, PlayTake, TakeEntry
 from miles_bridge.takes.names import TakeName, tune_words
+from miles_bridge.ui import theme
+from miles_bridge.ui.key_names import short_key
 from miles_bridge.ui.widgets.fields import SessionLink
 from miles_bridge.ui.widgets.files import FileListing, ask_where, drag_file
-from miles_bridge.ui.key_names import short_key
 from miles_bridge.ui.widgets.parts import Button, Panel, Picker, row, tooltip
 from miles_bridge.ui.widgets.weak_places import WeakPlaceButtons
 
@@ -120,6 +121,8 @@ class TakesPanel(Panel):
         self._entries, self._waiting = entries, None
         found_by = [f"{entry.title} {entry.key} {entry.partner}" for entry in entries]
         self.listing.show_rows([_row(entry) for entry in entries], found_by, chosen)
+        for index in (index for index, entry in enumerate(entries) if entry.starred):
+            self.listing.tint(index, 0, theme.AMBER)
         self._show_chosen()
 
     def show_places(self, found: WeakPlaces) -> None:
@@ -193,4 +196,6 @@ class TakesPanel(Panel):
     def _render(self, play_along: bool) -> None:
         if chosen := self.chosen:
             name, send = TakeName.of(PurePath(chosen.path)).words + " play-along" * play_along, self._session.send
-            ask_where(self, "Save as audio", name, _AUDIO_KINDS, lambda to: send(RenderTake(chosen.path, to, play_along)))
+            ask_where(
+                self, "Save as audio", name, _AUDIO_KINDS, lambda to: send(RenderTake(chosen.path, to, play_along))
+            )

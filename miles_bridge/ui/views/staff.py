@@ -18,7 +18,7 @@ from miles_bridge.ui.widgets.files import drag_file
 from miles_bridge.ui.widgets.lettering import write
 
 _CHORDS_PX, _LABEL_PX = 17, 12
-_SMALLEST_SPACE_PX, _LARGEST_SPACE_PX = 4.2, 9.0
+_SMALLEST_SPACE_PX, _LARGEST_SPACE_PX = 5.0, 9.0
 """Below the first, the notes' names would touch, so the staff scrolls instead."""
 _LEAD_SHARE = 0.3
 """Where the playhead stays while the staff scrolls."""
@@ -70,7 +70,8 @@ class StaffView(Canvas[StaffState]):
         if self.state.beat is not None:
             playhead = QRectF(x_at(staff, self.state.beat) * space - 1, top, 2, height)
             painter.fillRect(playhead, QColor(theme.FAINT))
-        painter.drawPixmap(0, top, self._engraving(staff, width, height))
+        left = int(self.scrolled_px // self.width()) * self.width()
+        painter.drawPixmap(left, top, self._engraving(staff, QRectF(-left, 0, width, height)))
         self._write_chords(painter, engraved, staff, space, top - _CHORDS_PX / 2)
         self._write_notes(painter, staff, space, top + height + _LABEL_PX / 2 + 1)
         painter.resetTransform()
@@ -79,17 +80,18 @@ class StaffView(Canvas[StaffState]):
             thumb = QRectF(self.scrolled_px * share, self.height() - 2, self.width() * share, 2)
             painter.fillRect(thumb, QColor(theme.FAINT))
 
-    def _engraving(self, staff: Staff, width: float, height: float) -> QPixmap:
+    def _engraving(self, staff: Staff, place: QRectF) -> QPixmap:
+        """As much of it as two views hold."""
         ratio = self.devicePixelRatioF()
-        if self._picture[0] != (drawn := (staff.svg, width, ratio)):
+        if self._picture[0] != (drawn := (staff.svg, place, self.width(), ratio)):
             from PySide6.QtSvg import QSvgRenderer
 
-            picture = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+            picture = QPixmap(math.ceil(2 * self.width() * ratio), math.ceil(place.height() * ratio))
             picture.setDevicePixelRatio(ratio)
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as painter:
                 renderer = QSvgRenderer(staff.svg.replace(b"currentColor", theme.TEXT.encode()))
-                renderer.render(painter, QRectF(0, 0, width, height))
+                renderer.render(painter, place)
             self._picture = drawn, picture
         return self._picture[1]
 

@@ -64,7 +64,7 @@ class FileListing(Listing):
         self.header().setMinimumSectionSize(8)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.header().setSectionResizeMode(named, QHeaderView.ResizeMode.Stretch)
-        self.itemChanged.connect(lambda item, _: self.renamed.emit(self.indexOfTopLevelItem(item), item.text(named)))
+        self.itemChanged.connect(self._changed)
 
     @property
     def chosen(self) -> int | None:
@@ -98,12 +98,19 @@ class FileListing(Listing):
         self.setCurrentIndex(self.model().index(min(chosen, len(rows) - 1), self._named))
         self._filter()
 
+    def tint(self, index: int, column: int, color: str) -> None:
+        self._rows[index][0].setForeground(column, QColor(color))
+
     def _filter(self) -> None:
         words = folded(self.search.text().replace("*", "★")).split()
         for item, text in self._rows:
             item.setHidden(not all(word in text for word in words))
         if self.chosen is None:
             self.setCurrentIndex(self.model().index(next(iter(self.found), -1), self._named))
+
+    def _changed(self, item: QTreeWidgetItem, column: int) -> None:
+        if column == self._named:
+            self.renamed.emit(self.indexOfTopLevelItem(item), item.text(column))
 
     def rename(self) -> None:
         if (index := self.chosen) is not None:

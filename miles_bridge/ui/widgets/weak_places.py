@@ -33,6 +33,7 @@ class WeakPlaceButtons(QWidget):
         self.setStyleSheet("QPushButton { padding: 3px 7px; }")
         layout = row(*self.buttons, self.remark, spacing=4)
         layout.setStretch(_MOST_PLACES, 1)
+        self.remark.setIndent(3)
         self.setLayout(layout)
         self.show_places(())
 
