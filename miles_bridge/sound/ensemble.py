@@ -25,8 +25,9 @@ class Ensemble:
 
     def __init__(self, font: Path, rate_hz: int, block_frames: int, live: bool = False) -> None:
         self.rate_hz, self.block_frames = rate_hz, block_frames
+        ending = "-live.sfz" if live else ".sfz"
         self._samplers = {
-            performer: Sampler(font / f"{performer}.sfz", rate_hz, block_frames, seat.polyphony, live)
+            performer: Sampler(font / f"{performer}{ending}", rate_hz, block_frames, seat.polyphony)
             for performer, seat in SEATS.items()
         }
         if not all(sampler.loaded for sampler in self._samplers.values()):

@@ -8,6 +8,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -20,16 +21,19 @@ from miles_bridge.music.midi_events import NOTE_ON
 from miles_bridge.sound import sfz
 from miles_bridge.sound.instruments import SEATS, Instrument
 from miles_bridge.sound.sampler import CHOICE, Sampler
-from miles_bridge.sound.sf2 import SoundFont
+from miles_bridge.sound.sf2 import Sample, SoundFont, Zone
 
 _BETTER_FONTS = ("GeneralUser*.sf2", "FluidR3_GM.sf2", "MuseScore_General*.sf[23]", "MS Basic.sf3", "FluidR3*_GM.sf3")
 """In order of choice. Those that are not compressed load sooner."""
-_CACHE_VERSION, _FONTS_KEPT = 1, 3
-_MAX_SAMPLE_BYTES = 1_000_000_000
-_IN_MEMORY_BYTES = 2_000_000
-"""A seat's samples are read from the disk as they play if there are more than this."""
+_CACHE_VERSION, _FONTS_KEPT = 2, 3
+_MAX_MEMORY_BYTES = 2_000_000_000
+_LIVE_MEMORY_BYTES = 40_000_000
+"""Live, a seat whose samples take more than this holds only the start of each, and reads the rest as it plays."""
+_IN_MEMORY = "<control> hint_ram_based=1\n"
+_FROM_DISK = "<global> offset_cc103=32768\n"
+"""The sampler holds as much of a sample as an offset could skip. This one, never used, gives the disk a second."""
 _TEST_RATE_HZ, _TEST_BLOCK_FRAMES, _TEST_BLOCKS, _TEST_VELOCITY = 44100, 1024, 12, 80
-_SILENT_DB = -90.0
+_SILENT_POWER = 1e-8
 
 
 def bundled_font() -> Path:
@@ -68,7 +72,7 @@ def unpacked_font(chosen: str | None) -> tuple[str, Path]:
 
 
 def _unpacked(path: Path) -> Path:
-    """A folder with the file `<performer>.sfz` for each seat."""
+    """A folder with the files `<performer>.sfz` and `<performer>-live.sfz` for each seat."""
     font, stat = SoundFont(path), path.stat()
     identity = repr((_CACHE_VERSION, path.resolve(), stat.st_size, stat.st_mtime_ns, SEATS))
     cache = reports_folder().with_name("fonts")
@@ -96,59 +100,64 @@ def _unpacked(path: Path) -> Path:
 def _write_seats(font: SoundFont, folder: Path) -> None:
     """What the font lacks comes from the bundled one, so a font of one piano will do."""
     wanted = dict.fromkeys(instrument for seat in SEATS.values() for instrument in seat.instruments.values())
-    zones = {instrument: font.zones(instrument.bank, instrument.program) for instrument in wanted}
+    zones = {instrument: _zones(font, instrument) for instrument in wanted}
     samples = {zone.sample for some in zones.values() for zone in some}
     if not samples:
         raise MilesError(f"the sound font {font.path} has none of the General MIDI instruments that MILES plays")
-    if sum(sample.size_bytes for sample in samples) > _MAX_SAMPLE_BYTES:
-        raise MilesError(f"the instruments that MILES plays take over 1 GB in the sound font {font.path}")
-    regions, files = {}, {}
+    if sum(sample.memory_bytes for sample in samples) > _MAX_MEMORY_BYTES:
+        raise MilesError(f"the instruments that MILES plays would take over 2 GB of memory from the font {font.path}")
+    regions, sizes = {}, {}
     for instrument in wanted:
         source = font if zones[instrument] else SoundFont(bundled_font())
-        regions[instrument], files[instrument] = _write_instrument(source, instrument, folder, source is font)
-    levels = {instrument: _level_db(regions[instrument], instrument, folder) for instrument in wanted}
-    if any(math.isnan(level) for level in levels.values()) or max(levels.values()) <= _SILENT_DB:
-        raise MilesError(f"the samples of the sound font {font.path} are damaged")
+        own = zones[instrument] or _zones(source, instrument)
+        named = [(zone, _write_sample(source, zone.sample, folder, f"{source is font:d}")) for zone in own]
+        regions[instrument] = _levelled(named, instrument, folder, source.path)
+        sizes[instrument] = sum(sample.memory_bytes for sample in {zone.sample for zone in own})
     for performer, seat in SEATS.items():
-        paths = {path for instrument in seat.instruments.values() for path in files[instrument]}
-        small = sum(path.stat().st_size * (10 if path.suffix == ".ogg" else 1) for path in paths) < _IN_MEMORY_BYTES
-        text = f"<control> hint_ram_based={small:d}\n<global> bend_smooth=10\n"
-        names = list(seat.instruments.values())
-        for instrument in dict.fromkeys(names):
-            first, last = names.index(instrument), len(names) - 1 - names[::-1].index(instrument)
-            trim_db = instrument.level_db - levels[instrument] if levels[instrument] > _SILENT_DB else 0.0
-            text += f"<master> locc{CHOICE}={first} hicc{CHOICE}={last} master_volume={trim_db:.1f}\n"
-            text += regions[instrument]
-        (folder / f"{performer}.sfz").write_text(text, encoding="ascii")
+        choices = list(seat.instruments.values())
+        small = sum(sizes[instrument] for instrument in set(choices)) < _LIVE_MEMORY_BYTES
+        text = "<master> bend_smooth=10\n"
+        for instrument, run in groupby(range(len(choices)), key=choices.__getitem__):
+            numbers = list(run)
+            text += f"<group> locc{CHOICE}={numbers[0]} hicc{CHOICE}={numbers[-1]}\n{regions[instrument]}"
+        (folder / f"{performer}.sfz").write_text(_IN_MEMORY + text, encoding="ascii")
+        (folder / f"{performer}-live.sfz").write_text((_IN_MEMORY if small else _FROM_DISK) + text, encoding="ascii")
 
 
-def _write_instrument(font: SoundFont, instrument: Instrument, folder: Path, own: bool) -> tuple[str, set[Path]]:
-    """Write its samples. Returns its regions and their files."""
-    regions, paths = [], set()
-    for zone in font.zones(instrument.bank, instrument.program):
-        sample = zone.sample
-        path = folder / f"{own:d}-{sample.start}-{sample.end}-{sample.rate_hz}.{'ogg' if sample.compressed else 'wav'}"
-        if not path.exists():
-            path.write_bytes(font.sample_file(sample))
-        regions.append(sfz.region(zone, path.name))
-        paths.add(path)
-    return "".join(regions), paths
+def _zones(font: SoundFont, instrument: Instrument) -> list[Zone]:
+    """A font's standard kit stands in for its jazz kit."""
+    return font.zones(instrument.bank, instrument.program) or (font.zones(instrument.bank, 0) if instrument.bank else [])
 
 
-def _level_db(regions: str, instrument: Instrument, folder: Path) -> float:
-    """The mean power of the first quarter of a second of its test keys."""
-    (path := folder / "test.sfz").write_text(regions, encoding="ascii")
-    sampler, block, power = (
-        Sampler(path, _TEST_RATE_HZ, _TEST_BLOCK_FRAMES),
-        np.zeros((2, _TEST_BLOCK_FRAMES), "f"),
-        0.0,
-    )
+def _write_sample(font: SoundFont, sample: Sample, folder: Path, prefix: str) -> str:
+    path = folder / f"{prefix}-{sample.start}-{sample.end}-{sample.rate_hz}.{'ogg' if sample.compressed else 'wav'}"
+    if not path.exists():
+        path.write_bytes(font.sample_file(sample))
+    return path.name
+
+
+def _levelled(zones: list[tuple[Zone, str]], instrument: Instrument, folder: Path, font: Path) -> str:
+    """The regions for these zones and their samples' files, at the instrument's level."""
+    keys = {*instrument.test_keys, *dict(instrument.pieces)}
+    tested = [(z, name) for z, name in zones if _TEST_VELOCITY in z.velocities and keys.intersection(z.keys)]
+    text = _IN_MEMORY + "".join(sfz.region(*named) for named in tested or zones[:1])
+    (path := folder / "test.sfz").write_text(text, encoding="ascii")
+    sampler = Sampler(path, _TEST_RATE_HZ, _TEST_BLOCK_FRAMES)
     if not sampler.loaded:
-        return math.nan
-    for key in instrument.test_keys:
+        raise MilesError(f"the samples of the sound font {font} are damaged")
+    usual_db = _trim_db(sampler, instrument.test_keys, instrument.level_db)
+    pieces = {range(key, key + 1): _trim_db(sampler, (key,), level_db) for key, level_db in instrument.pieces}
+    return "".join(sfz.region(zone, name, pieces.get(zone.keys, usual_db)) for zone, name in zones)
+
+
+def _trim_db(sampler: Sampler, keys: tuple[int, ...], level_db: float) -> float:
+    """What brings the first quarter of a second of these keys to a level. Keys that are silent do not count."""
+    blocks, powers = np.zeros((_TEST_BLOCKS, 2, _TEST_BLOCK_FRAMES), np.float32), []
+    for key in keys:
         sampler.cut()
         sampler.send(0, (NOTE_ON, key, _TEST_VELOCITY))
-        for _ in range(_TEST_BLOCKS):
+        for block in blocks:
             sampler.render(block)
-            power += float(np.mean(block**2)) / (_TEST_BLOCKS * len(instrument.test_keys))
-    return 10 * math.log10(power + 1e-12)
+        powers.append(float(np.mean(blocks**2)))
+    heard = [power for power in powers if power > _SILENT_POWER]
+    return level_db - 10 * math.log10(sum(heard) / len(heard)) if heard else 0.0

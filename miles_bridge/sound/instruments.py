@@ -20,6 +20,8 @@ class Instrument:
     level_db: float
     test_keys: tuple[int, ...] = (55, 60, 67, 72, 79)
     bank: int = 0
+    pieces: tuple[tuple[int, float], ...] = ()
+    """Keys that are each brought to a level of their own, as fonts differ widely in the balance of a kit."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,13 @@ def _by_style(usual: Instrument, electric: Instrument) -> dict[str, Instrument]:
 
 
 _BASS_KEYS, _CHORD_KEYS = (31, 36, 41, 45, 50), (52, 57, 62, 67)
-_JAZZ_KIT = Instrument(32, -33, (51, 51, 51, 44, 38), _KITS)
-_KITS_BY_STYLE = _by_style(_JAZZ_KIT, Instrument(0, -28, (42, 42, 36, 38), _KITS))
+_KICK, _SIDE_STICK, _SNARE, _CLOSED_HAT, _PEDAL_HAT, _CRASH, _RIDE = 36, 37, 38, 42, 44, 49, 51
+_TOMS = (43, 45, 47, 50)
+_CYMBALS = ((_CLOSED_HAT, -38), (_PEDAL_HAT, -38), (_CRASH, -30), (_RIDE, -33))
+_KITS_BY_STYLE = _by_style(
+    Instrument(32, -27, _TOMS, _KITS, ((_KICK, -28), (_SIDE_STICK, -34), (_SNARE, -29), *_CYMBALS)),
+    Instrument(0, -26, _TOMS, _KITS, ((_KICK, -25), (_SIDE_STICK, -33), (_SNARE, -27), *_CYMBALS)),
+)
 _VOICES = {
     "line": Instrument(11, -25),
     "piano": Instrument(4, -24),
@@ -56,7 +63,7 @@ SEATS: dict[Performer, Seat] = {
     "melody": Seat("melody", {"": Instrument(73, -27)}, pan=0.15, polyphony=16),
     "bass": Seat(
         "bass",
-        _by_style(Instrument(PROGRAMS["bass"], -25, _BASS_KEYS), Instrument(33, -25, _BASS_KEYS)),
+        _by_style(Instrument(PROGRAMS["bass"], -24, _BASS_KEYS), Instrument(33, -25, _BASS_KEYS)),
         room=0.15,
         polyphony=16,
     ),

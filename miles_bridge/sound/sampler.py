@@ -19,13 +19,11 @@ _CUBIC = 2
 
 
 class Sampler:
-    """Unless it is `live`, it waits for samples to come from the disk. Use from one thread at a time."""
+    """Use from one thread at a time."""
 
-    def __init__(self, sfz: Path, rate_hz: int, block_frames: int, polyphony: int = 32, live: bool = False) -> None:
+    def __init__(self, sfz: Path, rate_hz: int, block_frames: int, polyphony: int = 32) -> None:
         self._synth = _sfizz.Synth(rate_hz, block_frames)
         self._synth.set_num_voices(polyphony)
-        if not live:
-            self._synth.enable_freewheeling()
         self._synth.set_sample_quality(_CUBIC)
         self.loaded: bool = self._synth.load_sfz_file(str(sfz)) and self._synth.get_num_regions() > 0
         self.sounding = False

@@ -51,8 +51,9 @@ class Sample(NamedTuple):
         return bool(self.kind & _COMPRESSED)
 
     @property
-    def size_bytes(self) -> int:
-        return (self.end - self.start) * (1 if self.compressed else 2)
+    def memory_bytes(self) -> int:
+        """In the sampler; a guess if it is compressed."""
+        return (self.end - self.start) * (20 if self.compressed else 4)
 
 
 class _Layer(NamedTuple):
@@ -107,8 +108,9 @@ class SoundFont:
     def sample_file(self, sample: Sample) -> bytes:
         """As an Ogg file if it is compressed, or else as a WAV file."""
         with self.path.open("rb") as file:
-            file.seek(self._samples_at + sample.start * (1 if sample.compressed else 2))
-            data = file.read(sample.size_bytes)
+            unit_bytes = 1 if sample.compressed else 2
+            file.seek(self._samples_at + sample.start * unit_bytes)
+            data = file.read((sample.end - sample.start) * unit_bytes)
         if sample.compressed:
             return data
         with wave.open(written := io.BytesIO(), "wb") as out:

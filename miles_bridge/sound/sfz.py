@@ -16,7 +16,7 @@ _OPEN_CENTS, _COARSE = 13500, 32768
 _VELOCITY, _KEY, _FALLING, _BIPOLAR = 2, 3, 0x100, 0x200
 
 
-def region(zone: Zone, sample_name: str) -> str:
+def region(zone: Zone, sample_name: str, trim_db: float = 0.0) -> str:
     sample, values = zone.sample, zone.values
     root_key = values[Gen.ROOT_KEY] if values[Gen.ROOT_KEY] >= 0 else sample.root_key
     below_middle_c = 60 - (zone.keys[0] + zone.keys[-1]) / 2
@@ -30,7 +30,7 @@ def region(zone: Zone, sample_name: str) -> str:
         "transpose": values[Gen.SEMITONES],
         "tune": values[Gen.CENTS] + sample.cents,
         "offset": max(values[Gen.START] + _COARSE * values[Gen.START_COARSE], 0),
-        "volume": -_ATTENUATION_DB * max(values[Gen.ATTENUATION], 0),
+        "volume": trim_db - _ATTENUATION_DB * max(values[Gen.ATTENUATION], 0),
         "pan": min(max(values[Gen.PAN] / 5, -100), 100),
         "ampeg_attack": _seconds(values[Gen.ATTACK]),
         "ampeg_hold": _seconds(values[Gen.HOLD] + values[Gen.KEY_TO_HOLD] * below_middle_c),

@@ -74,8 +74,12 @@ class SoundProcess:
                 self._pass_on(news)
         except EOFError:
             self._stopped(self._child)
-        if self.starting and time.monotonic() > self._started_s + _START_S:
-            self._pass_on(silent_notice("the audio device or the sound font is slow to open"))
+            return
+        if time.monotonic() > self._started_s + _START_S:
+            self._pause_s = _FIRST_PAUSE_S
+            self._pass_on(Notice("sound-process"))
+            if self.starting:
+                self._pass_on(silent_notice("the audio device or the sound font is slow to open"))
 
     def end(self) -> None:
         if self._child is not None:
@@ -97,8 +101,6 @@ class SoundProcess:
         self._pass_on(SoundState())
         if crashed:
             self._pass_on(Notice("sound-process", "The sound process stopped and was restarted.", "error"))
-        if time.monotonic() - self._started_s > _START_S:
-            self._pause_s = _FIRST_PAUSE_S
         self._restart_s, self._pause_s = time.monotonic() + self._pause_s, min(2 * self._pause_s, _LONGEST_PAUSE_S)
 
     def _pass_on(self, news: Notice | SoundState) -> None:
