@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from miles_bridge.app.daw_chords import DawChords
 from miles_bridge.app.loaded_tune import LoadedTune, opening, tunes_for
 from miles_bridge.app.loop import Loop
 from miles_bridge.app.settings_saver import SettingsSaver
@@ -62,6 +63,7 @@ class Commands:
         self.changes = Worker(loop, self._refused)
         self.lists, self.reports = Worker(loop, ui.show_error), Worker(loop, ui.show_error)
         self.saver = SettingsSaver(loop, ui)
+        self.daw_chords = DawChords(lambda: self._tune, self._revise, ui.show)
         self._held = False
 
     @property

@@ -10,7 +10,7 @@ from miles_bridge.app.chart_edits import corrected, passage_of, retyped, with_co
 from miles_bridge.app.tune_memory import FOR_EACH_TUNE, corrections_of, file_of, recalled, remembering
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_readers import titles_in
-from miles_bridge.formats.charts import bundled_tunes, is_typed, load_chart
+from miles_bridge.formats.charts import SUFFIXES, bundled_tunes, is_typed, load_chart
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.settings.window import Correction
@@ -50,6 +50,8 @@ class LoadedTune:
             key=settings.key,
             chord_track=settings.chord_track,
         )
+        if settings.tune == DAW_TUNE:
+            chart = waiting_chart(settings.quantum_beats)
         return cls(settings, chart, chart, chart, bars, transpose)._edited(None)
 
     @property
@@ -69,7 +71,8 @@ class LoadedTune:
             return LoadedTune.of(new)
         if set(FOR_EACH_TUNE) & set(changes):
             new = new.changed(remembering(new))
-        if (new.key, new.chord_track) != (old.key, old.chord_track):
+        other_meter = self.from_daw and new.quantum_beats != old.quantum_beats
+        if other_meter or (new.key, new.chord_track) != (old.key, old.chord_track):
             return LoadedTune.of(new, self.bars)._edited(self.passage)
         return replace(self, settings=new)
 
@@ -120,7 +123,7 @@ def tunes_for(settings: Settings, playlist: str = "") -> Tunes:
     entries = [TuneEntry(title, name) for name, title in bundled_tunes().items()]
     entries.append(TuneEntry(waiting_chart().title, DAW_TUNE))
     entries += [TuneEntry(title, source, title) for source in settings.recent_files for title in songs_of(source)]
-    return Tunes(tuple(entries), playlist)
+    return Tunes(tuple(entries), playlist, SUFFIXES)
 
 
 def songs_of(source: str) -> list[str]:

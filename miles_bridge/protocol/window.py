@@ -155,6 +155,8 @@ class Tunes:
     entries: tuple[TuneEntry, ...]
     playlist: str = ""
     """The source that has just been opened, if the user must now choose one of its songs."""
+    suffixes: tuple[str, ...] = ()
+    """Those of the files that MILES opens."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,14 +25,25 @@ from miles_bridge.protocol.events import (
     Touched,
 )
 from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.sound import SoundState
 from miles_bridge.protocol.window import Blind, Loaded, Update
 from miles_bridge.takes.countdown import SLACK_BEATS, bar_at, beat_at
 from miles_bridge.takes.recording import Recording
 
 MILES_HANDS: tuple[Performer, ...] = ("left-hand", "miles")
+_DRAWN: tuple[Performer, ...] = (*MILES_HANDS, "drum-solo")
 _LONGEST_NOTE_BEATS = 64
+_MOST_CHARTS = 16
 _LATEST_NOTES = 64
 """How many of a hand's notes are searched for keys that are still down."""
+
+
+def _holds(chart: Chart, bar: TakeBar) -> bool:
+    return (chart.title, len(chart.bars), chart.written_bar(bar.form_bar)) == (
+        bar.title,
+        bar.form_bars,
+        bar.written_bar,
+    )
 
 
 class Scene:
@@ -42,6 +53,9 @@ class Scene:
         self.settings = Settings()
         self.status = Status()
         self.loaded: Chart | None = None
+        self.passage: tuple[int, int] | None = None
+        self.alone = False
+        """Whether MILES makes its own sound, with no DAW there."""
         self.recording: Recording | None = None
         """The take that is running, or else the last one until another chart is loaded."""
         self.blind: Blind | None = None
@@ -51,8 +65,8 @@ class Scene:
         self.bars_revision = 0
         """Changes whenever `bars` or a chart does."""
         self._preview: tuple[TakeBar, ...] = ()
-        self._charts: dict[tuple[str, int], Chart] = {}
-        """Those that the take may play, by title and length."""
+        self._charts: dict[tuple[str, tuple[int, ...]], Chart] = {}
+        """Those that the take may play, by title and written bars."""
         self._moved: dict[tuple[object, ...], Chart] = {}
         self._position = Position(0.0, 0.0, 0.0)
         self._placed = False
@@ -63,7 +77,7 @@ class Scene:
             case Position():
                 self._position, self._placed = update, True
                 return
-            case Sounded(performer) if performer not in MILES_HANDS:
+            case Sounded(performer) if performer not in _DRAWN:
                 return
             case Touched(message):
                 self._keyboard.feed(MidiEvent(0.0, message))
@@ -76,7 +90,10 @@ class Scene:
                 self.blind = update
             case Preview(bars):
                 self._preview = bars
-            case Loaded(chart):
+            case SoundState(device):
+                self.alone = bool(device)
+            case Loaded(chart, passage):
+                self.passage = passage
                 self._load(chart)
             case Began():
                 self.recording, self.beat, self._placed = Recording(update), 0.0, False
@@ -92,17 +109,19 @@ class Scene:
         self.bars_revision += isinstance(update, Bars | Preview | Loaded | Began | Ended)
 
     def _load(self, chart: Chart) -> None:
-        if not self.running and chart != self.loaded:
-            self.recording = None
-        if self._preview and (self._preview[0].title, self._preview[0].key) != (chart.title, chart.key):
-            self._preview = ()
+        """A chart that differs only in its chords leaves the last take on show."""
+        old = self.loaded
+        if old is None or (old.title, old.key, old.written_bars) != (chart.title, chart.key, chart.written_bars):
+            self.recording = self.recording if self.running else None
+            if self._preview and not (_holds(chart, self._preview[0]) and self._preview[0].key == chart.key):
+                self._preview = ()
         self.loaded = chart
-        playing = self._charts.values() if self.running else ()
-        self._keep_charts(*playing)
+        self._keep_charts(*self._charts.values(), *[chart] * (not self.replaying))
 
     def _keep_charts(self, *playing: Chart) -> None:
-        charts = (self.loaded, *playing)
-        self._charts = {(chart.title, len(chart.bars)): chart for chart in charts if chart}
+        """Of two with the same title and bars, the later is kept."""
+        charts = (self.loaded, *playing[-_MOST_CHARTS:])
+        self._charts = {(chart.title, chart.written_bars): chart for chart in charts if chart}
         self._moved = {}
 
     def advance(self, now_s: float) -> None:
@@ -155,9 +174,10 @@ class Scene:
 
     def chart_of(self, bar: TakeBar) -> Chart:
         """A bar's chart, in that bar's key and feel. It has no bars if the window has never been sent it."""
-        name = (bar.title, bar.form_bars, bar.key, bar.semitones, bar.feel)
+        name = (bar.title, bar.form_bars, bar.written_bar - bar.form_bar, bar.key, bar.semitones, bar.feel)
         if name not in self._moved:
-            chart = self._charts.get((bar.title, bar.form_bars), Chart(bar.title, (), bar.key))
+            known = (chart for chart in reversed(self._charts.values()) if _holds(chart, bar))
+            chart = next(known, Chart(bar.title, (), bar.key))
             semitones = bar.key.tonic - chart.key.tonic if bar.key and chart.key else bar.semitones
             self._moved[name] = replace(transposed(chart, semitones % 12), key=bar.key, feel=bar.feel)
         return self._moved[name]

@@ -24,6 +24,16 @@ SHORTCUTS = {
     "panic": Shortcut("X", "Panic", True),
     "tune": Shortcut("T", "Find a tune"),
     "open": Shortcut("Ctrl+O", "Open a file"),
+    "paste": Shortcut("Ctrl+V", "Paste chords"),
+    "save": Shortcut("Ctrl+S", "Save the chart"),
+    "correct": Shortcut("C", "Correct a chord"),
+    "whole-tune": Shortcut("0", "Whole tune"),
+    "tempo": Shortcut("Z", "Type a tempo"),
+    "tap": Shortcut("Q", "Tap the tempo"),
+    "routine": Shortcut("U", "Routine"),
+    "mixer": Shortcut("V", "Mixer", True),
+    "show_roll": Shortcut("G", "Show the roll", True),
+    "computer-keys": Shortcut("Ctrl+K", "Computer keys", True),
     "key": Shortcut("K", "Key"),
     "partner": Shortcut("P", "Partner"),
     "next-partner": Shortcut("N", "Next partner"),
@@ -35,12 +45,24 @@ SHORTCUTS = {
     "licks": Shortcut("I", "Kept licks"),
     "more": Shortcut("M", "More controls", True),
     "demo": Shortcut("D", "Demo"),
-    "hint": Shortcut("H", "Routing hint"),
+    "hint": Shortcut("H", "First steps"),
     "on_top": Shortcut("O", "Stay on top", True),
-    "chart-up": Shortcut("PgUp", "Chart up", True),
-    "chart-down": Shortcut("PgDown", "Chart down", True),
+    "chart-up": Shortcut("PgUp", "Page back", True),
+    "chart-down": Shortcut("PgDown", "Page on", True),
     "back": Shortcut("Esc", "Back to the music", True),
 }
+
+
+def sequences_of(name: str, taken: str = "") -> list[QKeySequence]:
+    """A letter also works with Shift, and only so while it is `taken` for playing notes."""
+    keys = SHORTCUTS[name].keys
+    if len(keys) == 1 and keys.isalpha():
+        return [QKeySequence(one) for one in (f"Shift+{keys}", *[keys] * (keys not in taken))]
+    return [QKeySequence(keys)]
+
+
+def tip_for(name: str, text: str = "") -> str:
+    return f"{text or SHORTCUTS[name].text} ({keys_of(name)})"
 
 
 def keys_of(name: str) -> str:

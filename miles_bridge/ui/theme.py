@@ -47,6 +47,10 @@ QPushButton[role="primary"]:focus {{ border: 2px solid {BLUE}; padding: 4px 7px;
 QPushButton[role="primary"]:disabled {{ background: {RAISED}; color: {FAINT}; }}
 QPushButton[role="quiet"] {{ background: transparent; border-color: transparent; color: {MUTED}; padding: 3px 7px; }}
 QPushButton[role="quiet"]:hover, QPushButton[role="quiet"]:focus {{ color: {TEXT}; border-color: {LINE}; }}
+QPushButton[role="quiet"]:disabled {{ color: {LINE}; background: transparent; border-color: transparent; }}
+QPushButton[role="tempo"] {{ background: transparent; border-color: transparent; padding: 2px 4px; }}
+QPushButton[role="tempo"] {{ font-size: 17px; font-weight: bold; }}
+QPushButton[role="tempo"]:hover, QPushButton[role="tempo"]:focus {{ border-color: {LINE}; }}
 QPushButton[role="rating"]:checked {{ background: {AMBER}; color: {GROUND}; font-weight: bold; }}
 QFrame[role="statement"] {{ border: 1px solid transparent; border-radius: 6px; }}
 QFrame[role="statement"]:focus {{ border-color: {MUTED}; }}
@@ -63,7 +67,7 @@ QSlider::handle {{ width: 14px; margin: -5px 0; background: {BLUE}; border-radiu
 QSlider::handle:focus {{ background: {TEXT}; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar {{ outline: 0; }}
-QTabBar::tab {{ padding: 4px 9px 5px; color: {MUTED}; border-bottom: 2px solid transparent; }}
+QTabBar::tab {{ padding: 4px 6px 5px; color: {MUTED}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {TEXT}; border-color: {BLUE}; }}
 QTabBar::tab:selected:focus {{ border-color: {TEXT}; }}
 QTabBar::tab:disabled {{ color: {LINE}; }}
@@ -72,6 +76,7 @@ QTreeView::item {{ padding: 3px; }}
 QTreeView::item:selected {{ background: {blend(BLUE, 0.25)}; color: {TEXT}; }}
 QMenu {{ background: {RAISED}; border: 1px solid {LINE}; padding: 4px; menu-scrollable: 1; font-size: 13px; }}
 QMenu::item {{ padding: 5px 18px 5px 8px; border-radius: 4px; }}
+QMenu::separator {{ height: 1px; margin: 4px 6px; background: {LINE}; }}
 QMenu::item:selected {{ background: {LINE}; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {LINE}; padding: 4px; }}
 QScrollBar:vertical {{ width: 8px; background: transparent; }}

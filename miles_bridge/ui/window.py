@@ -7,30 +7,34 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFocusEvent, QKeyEvent, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from miles_bridge.protocol.events import Began, Ended, Notice, Played, Sounded, Status, Touched
 from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.sound import SoundState
 from miles_bridge.protocol.window import (
     Act,
     Blind,
     Command,
     Form,
     FormReply,
+    Loaded,
+    LoopBars,
     Partners,
     PlayDemo,
     Ports,
     Tunes,
     Update,
 )
+from miles_bridge.ui.computer_keys import ComputerKeys, nothing_plays
 from miles_bridge.ui.panels.hint import HintPanel
 from miles_bridge.ui.panels.questions import FormPage
-from miles_bridge.ui.panels.settings import SettingsPanel
+from miles_bridge.ui.panels.settings import ROUTINE, SOUND, SettingsPanel
 from miles_bridge.ui.panels.tune import TunePanel, dropped_source
 from miles_bridge.ui.practice import Practice
 from miles_bridge.ui.scene import Scene
-from miles_bridge.ui.shortcuts import SHORTCUTS
+from miles_bridge.ui.shortcuts import SHORTCUTS, sequences_of
 from miles_bridge.ui.views.stage import Stage
 from miles_bridge.ui.widgets.fields import SessionLink
 from miles_bridge.ui.widgets.parts import Panel
@@ -40,35 +44,55 @@ from miles_bridge.ui.widgets.toolbars import BottomBar, TopBar
 USUAL_SIZE, SMALLEST_SIZE = (720, 420), (620, 360)
 
 
+def _letter(event: QKeyEvent) -> str:
+    """Shift, pressed while the semicolon is held, makes its release a colon's."""
+    return chr(event.key()).replace(":", ";") if 0 < event.key() < 128 else ""
+
+
 class Window(QWidget):
     def __init__(self, send: Callable[[Command], None], clock: Callable[[], float] = time.perf_counter) -> None:
         super().__init__()
         self.scene, self.session = Scene(), SessionLink(send)
         self.form: FormPage | None = None
-        self._ports = Ports()
+        self._ports: Ports | None = None
+        self.computer_keys = ComputerKeys(send)
         self._greeted = self._hint_waits = self._built_in = False
-        self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do)
+        self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do, clock)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
         self.stage.chart_changed.connect(self.top.show_chart)
         self.practice = Practice(self.scene, self.session, self._open)
         self.tunes, self.takes, self.more = TunePanel(self.session), self.practice.takes, SettingsPanel(self.session)
         self.stage.roll.picked.connect(self.practice.pick)
         self.stage.frames.timeout.connect(self.practice.frame)
-        self.hint = HintPanel(partial(self.do, "demo"))
+        self.hint = HintPanel(self.session, partial(self.do, "demo"))
+        self.stage.with_keys.append(self.hint)
+        self.stage.grid.asked.connect(send)
+        self.stage.keys.played.connect(send)
         for panel in (self.tunes, self.takes, self.more, self.hint, self.practice.lick, self.practice.licks):
             self.stage.below.addWidget(panel)
             panel.done.connect(partial(self._open, None))
-        self.tunes.wanted.connect(partial(self._open, self.tunes))
+        self.tunes.wanted.connect(partial(self._open, self.tunes, seen=False))
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(8, 8, 8, 8)
         self._layout.setSpacing(8)
         for widget in (self.top, self.stage, self.practice.offer, self.notices, self.bottom):
             self._layout.addWidget(widget, widget is self.stage)
-        self._shortcuts = {name: QShortcut(QKeySequence(s.keys), self) for name, s in SHORTCUTS.items()}
+        tempo = self.bottom.status.tempo
+        self._actions: dict[str, Callable[[], None]] = {
+            "open": self.tunes.browse,
+            "save": self.tunes.save,
+            "paste": self._paste,
+            "correct": self.stage.grid.correct,
+            "tempo": tempo.type_in,
+            "tap": tempo.tap,
+        }
+        self._shortcuts = {name: QShortcut(self) for name in SHORTCUTS}
         for name, shortcut in self._shortcuts.items():
             shortcut.setAutoRepeat(name.startswith("chart"))
             shortcut.activated.connect(partial(self.do, name))
+        self._show_input()
         self.setWindowTitle("MILES")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(True)
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*USUAL_SIZE)
@@ -95,19 +119,28 @@ class Window(QWidget):
                 self._show_settings(update)
             case Notice():
                 self.notices.post(update)
-            case Tunes(entries):
-                self.tunes.show_tunes(entries)
-            case Partners(summaries):
-                self.top.show_partners(summaries)
+            case Loaded(chart, passage, corrected):
+                self.top.show_passage(passage is not None)
+                self.more.show_passage(passage)
+                self.tunes.show_loaded(chart.title, corrected)
+            case Tunes():
+                self.tunes.show_tunes(update)
+            case SoundState():
+                self.bottom.status.show_sound(update)
+                self.more.mixer.show_sound(update)
+            case Partners():
+                self.top.show_partners(update)
             case Ports():
                 self._ports = update
                 self.more.show_ports(update)
-                self.hint.show_routing(update, self.scene.settings)
+                self.hint.show_ports(update)
+                self._show_input()
             case Form():
                 self._ask(FormPage(update))
             case Blind(caption):
                 self.top.blind(caption)
                 self.more.blind()
+                self.bottom.status.tempo.blind()
                 self._open(None, seen=False)
                 self._show_form(self.form is not None and not self.form.isHidden())
             case Began():
@@ -121,7 +154,6 @@ class Window(QWidget):
 
     def _show_settings(self, settings: Settings) -> None:
         self.session.show(settings)
-        self.hint.show_routing(self._ports, settings)
         if not (self._greeted or settings.hint_seen or self.scene.running or self.scene.blind):
             self._open(self.hint)
         self._greeted = True
@@ -130,6 +162,14 @@ class Window(QWidget):
             visible = self.isVisible()
             self.setWindowFlag(on_top, settings.on_top)
             self.setVisible(visible)
+
+    def _show_input(self) -> None:
+        keys = self.computer_keys
+        keys.follow(self._ports is not None and nothing_plays(self._ports, self.scene.settings))
+        self.stage.keys.show_letters(keys.letters)
+        self.bottom.status.show_input(self._ports or Ports(), keys.on)
+        for name, shortcut in self._shortcuts.items():
+            shortcut.setKeys(sequences_of(name, "".join(keys.letters.values())))
 
     def _resume_hint(self) -> None:
         """A hint that gave way to a take comes back, unless the take showed that notes arrive from the player."""
@@ -191,14 +231,23 @@ class Window(QWidget):
             case "last-chorus" | "bar-one" | "nudge-back" | "nudge-forward" | "panic" | "next-partner":
                 session.send(Act(name))
                 self.bottom.show_status(self.scene.status)
-            case "armed" | "on_top":
+            case "armed" | "on_top" | "show_roll":
                 session.change(name, not getattr(session.settings, name))
             case "demo":
                 session.send(PlayDemo())
-            case "open":
-                self.tunes.browse()
+            case "whole-tune":
+                session.send(LoopBars(None))
+            case "computer-keys":
+                self.computer_keys.switch(not self.computer_keys.on)
+                self._show_input()
+            case "routine" | "mixer":
+                tab = ROUTINE if name == "routine" else SOUND
+                self._open(None if below.currentWidget() is self.more and self.more.tab == tab else self.more)
+                self.more.show_tab(tab)
+            case _ if name in self._actions:
+                self._actions[name]()
             case "chart-up" | "chart-down":
-                self.stage.grid.scroll_lines(1 if name == "chart-down" else -1)
+                self.stage.grid.turn_pages(1 if name == "chart-down" else -1)
             case "back" if below.currentWidget() is self.stage.roll:
                 self.notices.dismiss_shown()
             case "back":
@@ -207,6 +256,25 @@ class Window(QWidget):
                 self._open(None if below.currentWidget() is panels[name] else panels[name])
             case _:
                 self.top.choices[name].drop_down()
+
+    def _paste(self) -> None:
+        data = QApplication.clipboard().mimeData()
+        source = dropped_source(data) if data else None
+        self.notices.post(Notice("paste", "" if source else "The clipboard holds no chords, link or file.", "info"))
+        if source:
+            self.tunes.open_tune(source)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (event.isAutoRepeat() or event.modifiers() or self.stage.isHidden()):
+            self.computer_keys.press(_letter(event))
+            self.stage.keys.show_letters(self.computer_keys.letters)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat():
+            self.computer_keys.release(_letter(event))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.computer_keys.release_all()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and not self.scene.blind and dropped_source(event.mimeData()):
@@ -225,3 +293,5 @@ class Window(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:
             self.stage.wake()
+        elif event.type() == QEvent.Type.ActivationChange:
+            self.computer_keys.release_all()

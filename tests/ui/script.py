@@ -35,8 +35,9 @@ TAKES = (
 
 def greeting(settings, chart=BLUES):
     """What the session sends first."""
-    partners = Partners({"sideman": "Develops your motifs", "oracle-v2": "A factor oracle"})
-    return [settings, Loaded(chart), partners, Tunes(TUNES), Takes(TAKES), Ports(("Piano",), ("Synth",)), Status()]
+    partners = Partners({"sideman": "Develops your motifs", "oracle-v2": "A factor oracle"}, ("oracle-v2",))
+    ports = Ports(("Piano",), ("Synth",), keyboards=("Piano",))
+    return [settings, Loaded(chart), partners, Tunes(TUNES), Takes(TAKES), ports, Status()]
 
 
 def _line(length, chance):
@@ -147,11 +148,12 @@ class Session:
         assert widget.isVisible()
         QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=QPoint(8, widget.height() // 2))
 
-    def choose(self, text):
-        """Click a line of the menu that is open."""
-        menu = QApplication.activePopupWidget()
-        (action,) = [action for action in menu.actions() if action.text() == text]
-        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    def choose(self, *texts):
+        """Click a line of the menu that is open, and then of its submenu."""
+        for text in texts:
+            menu = QApplication.activePopupWidget()
+            (action,) = [action for action in menu.actions() if action.text().partition("\t")[0] == text]
+            QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
 
     def open_tab(self, title):
         tabs = self.window.more.tabs
@@ -162,7 +164,7 @@ class Session:
 
 
 def countdown(session):
-    state = session.window.stage.card.state
+    state = session.window.stage.card.state.countdown
     return state.headline, state.beats_left, state.then, state.closing
 
 

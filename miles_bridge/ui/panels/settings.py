@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from miles_bridge.music.backing import CHANNELS
 from miles_bridge.protocol.settings import ACTIONS, DECLARED, PAGES, Action, LearnPage, Mappable, kinds, mappable
 from miles_bridge.protocol.settings.band import BandPage
 from miles_bridge.protocol.settings.declare import Page
+from miles_bridge.protocol.settings.sound import SoundPage
 from miles_bridge.protocol.settings.sync import SyncPage
+from miles_bridge.protocol.settings.take import TakePage
 from miles_bridge.protocol.settings.window import WindowPage
-from miles_bridge.protocol.window import Act, Learn, Ports
+from miles_bridge.protocol.window import Act, Learn, LoopBars, Ports
+from miles_bridge.ui.panels.mixer import Mixer
 from miles_bridge.ui.shortcuts import SHORTCUTS, keys_of
 from miles_bridge.ui.widgets.fields import Choice, SessionLink, Tick, field_for
 from miles_bridge.ui.widgets.parts import Button, Panel, label, row, scrolling
 
-Line = tuple[str, QWidget | QLayout]
+Line = tuple[str | QWidget, QWidget | QLayout]
 
+ROUTINE, SOUND = "Routine", SoundPage.title
+_OF_A_ROUTINE = (
+    *("key_step", "random_key", "tempo_step_bpm", "trade_bars", "later_trades", "swap_lead"),
+    *("head_choruses", "head_out_choruses", "play_melody", "choruses"),
+)
+"""These have a tab of their own."""
 _LINES_IN_A_COLUMN = 5
 _LINES_IN_TWO_COLUMNS = 14
 
@@ -40,12 +50,13 @@ def _page(all_lines: Sequence[Line]) -> QWidget:
             grid.setColumnMinimumWidth(first - 1, 4)
         for line, (text, control) in enumerate(lines):
             if text:
-                grid.addWidget(label(text, "muted"), line, first)
+                grid.addWidget(label(text, "muted") if isinstance(text, str) else text, line, first)
             place = (line, first + 1, 1, 1) if text else (line, first, 1, 2)
             if isinstance(control, QLayout):
                 grid.addLayout(control, *place)
             else:
-                (control.focusProxy() or control).setAccessibleName(text)
+                if isinstance(text, str):
+                    (control.focusProxy() or control).setAccessibleName(text)
                 grid.addWidget(control, *place)
     grid.setRowStretch(grid.rowCount(), 1)
     return page
@@ -59,8 +70,17 @@ class SettingsPanel(Panel):
         self._learn_buttons: dict[Mappable, Button] = {}
         self._ports: list[tuple[str, Choice]] = []
         self.tabs = QTabWidget()
+        self.mixer = Mixer(session)
+        self.passage = QLineEdit(placeholderText="the whole tune", maxLength=20)
+        self.passage.setToolTip("Written bars, such as 5-8. You can also drag over them in the chart")
+        self.passage.editingFinished.connect(self._loop)
+        self._looped = ""
         for page in PAGES:
-            self.tabs.addTab(scrolling(_page([*self._fields(page), *self._extras(page)])), page.title)
+            names = [name for name, one in DECLARED.items() if one.page is page and name not in _OF_A_ROUTINE]
+            if page is TakePage:
+                self._add_tab(ROUTINE, [*self._fields(_OF_A_ROUTINE), ("Loop bars", self.passage)])
+            faders = self.mixer.faders if page is SoundPage else []
+            self._add_tab(page.title, [*faders, *self._fields(names), *self._extras(page)])
         self.tabs.setCornerWidget(self.close_button())
         self.setFocusProxy(self.tabs)
         layout = QVBoxLayout(self)
@@ -69,10 +89,33 @@ class SettingsPanel(Panel):
         self.show_ports(Ports())
         session.watch("cc", lambda _: self.show_learning(self._learning))
 
-    def _fields(self, page: type[Page]) -> list[Line]:
+    def _add_tab(self, title: str, lines: Sequence[Line]) -> None:
+        self.tabs.addTab(scrolling(_page(lines)), title)
+
+    @property
+    def tab(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
+
+    def show_tab(self, title: str) -> None:
+        self.tabs.setCurrentIndex([self.tabs.tabText(index) for index in range(self.tabs.count())].index(title))
+
+    def show_passage(self, passage: tuple[int, int] | None) -> None:
+        self._looped = "{}-{}".format(*passage) if passage else ""
+        self.passage.setText(self._looped)
+
+    def _loop(self) -> None:
+        """The box goes back to what is looped, until the session says otherwise."""
+        typed, modified = self.passage.text(), self.passage.isModified()
+        self.passage.setText(self._looped)
+        if modified and (numbers := re.findall(r"\d+", typed)):
+            self._session.send(LoopBars((int(numbers[0]), int(numbers[-1]))))
+        elif modified and not typed.strip():
+            self._session.send(LoopBars(None))
+
+    def _fields(self, names: Sequence[str]) -> list[Line]:
         lines: list[Line] = []
-        for setting in DECLARED.values():
-            if setting.page is page and setting.label and setting.on_page:
+        for setting in map(DECLARED.__getitem__, names):
+            if setting.label and setting.on_page:
                 control = field_for(self._session, setting)
                 lines.append(("" if isinstance(control, Tick) else setting.label, control))
                 if isinstance(setting.kind, kinds.Port) and isinstance(control, Choice):
@@ -83,6 +126,8 @@ class SettingsPanel(Panel):
         """What a page shows besides its settings."""
         if page is SyncPage:
             return [("Nudge", row(self._nudge("nudge-back"), self._nudge("nudge-forward")))]
+        if page is SoundPage:
+            return [("Audio device", self.mixer.device), ("", self.mixer.own_sound), ("", self.mixer.state)]
         if page is BandPage:
             channels = ", ".join(f"{part} on {channel + 1}" for part, channel in CHANNELS.items())
             return [("Channels", label(channels.capitalize()))]
@@ -115,6 +160,7 @@ class SettingsPanel(Panel):
         self._session.change("cc", {name: cc for name, cc in self._session.settings.cc.items() if name != control})
 
     def show_ports(self, ports: Ports) -> None:
+        self.mixer.show_ports(ports)
         own = {"in": ports.own_in, "out": ports.own_out, "band": "MILES Band"}
         for role, choice in self._ports:
             others = ports.inputs if role == "in" else ports.outputs
@@ -129,5 +175,6 @@ class SettingsPanel(Panel):
 
     def blind(self) -> None:
         """Take away what would change the partner, the band or the trade."""
-        for index, page in enumerate(PAGES):
-            self.tabs.setTabVisible(index, page.free_in_a_study and page is not LearnPage)
+        free = {page.title for page in PAGES if page.free_in_a_study and page is not LearnPage}
+        for index in range(self.tabs.count()):
+            self.tabs.setTabVisible(index, self.tabs.tabText(index) in free)

@@ -1,34 +1,42 @@
-"""Finding a tune: recent files, bundled tunes and the songs of playlists."""
+"""Finding a tune: recent files, bundled tunes, the songs of playlists, or chords typed on the spot."""
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QTreeWidgetItem, QVBoxLayout
 
-from miles_bridge.protocol.window import OpenTune, TuneEntry
+from miles_bridge.music.chords.grammar import chord_or_none
+from miles_bridge.protocol.window import OpenTune, SaveChart, TuneEntry, Tunes, UndoCorrections
 from miles_bridge.ui import theme
+from miles_bridge.ui.shortcuts import tip_for
 from miles_bridge.ui.widgets.fields import SessionLink
 from miles_bridge.ui.widgets.parts import Button, Listing, Panel, row
 
 _LINK_SCHEMES = ("irealb://", "irealbook://")
-_FILE_KINDS = "Lead sheets (*.musicxml *.mxl *.xml *.html *.htm *.txt);;All files (*)"
+_SAVED_KINDS = {"Text (*.txt)": "txt", "MusicXML (*.musicxml)": "musicxml"}
 _MOST_ROWS = 200
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
 def dropped_source(data: QMimeData) -> str | None:
-    """The file or iReal link that is being dragged in."""
+    """The file, iReal link or chords that are dragged or pasted in."""
     for url in data.urls():
         if url.isLocalFile():
             return url.toLocalFile()
     text = data.text().strip()
-    return text if text.startswith(_LINK_SCHEMES) else None
+    return text if text.startswith(_LINK_SCHEMES) or _has_chords(text) else None
+
+
+def _has_chords(text: str) -> bool:
+    """Whether it has bar lines or lines, or is mostly chords."""
+    words = re.findall(r"[^\s,]+", text[:400])
+    return bool(re.search(r"[|\n]", text)) or 2 * sum(chord_or_none(word) is not None for word in words) > len(words)
 
 
 def _folded(text: str) -> str:
@@ -37,16 +45,16 @@ def _folded(text: str) -> str:
 
 
 def _name(source: str) -> str:
-    """A file's name, or the first title in a link."""
+    """A file's name, the first title in a link, or the start of a typed chart."""
     if source.startswith(_LINK_SCHEMES):
         return unquote(source[:400].partition("://")[2]).partition("=")[0]
-    return PurePath(source).name
+    return PurePath(source).name if PurePath(source).is_absolute() else " ".join(source[:80].split())
 
 
 def _origin(entry: TuneEntry) -> str:
     if entry.source.startswith(_LINK_SCHEMES):
         return "iReal link"
-    return PurePath(entry.source).stem[:30] if entry.song else "bundled"
+    return PurePath(entry.source).stem[:30] if entry.song else "live" if entry.source == "daw" else "bundled"
 
 
 class TunePanel(Panel):
@@ -58,9 +66,10 @@ class TunePanel(Panel):
         self._session = session
         self._tunes: list[tuple[TuneEntry, str, str]] = []
         self._found: list[TuneEntry] = []
-        self._asked = ""
+        self._suffixes: tuple[str, ...] = ()
+        self._title = ""
         self._songs_first = False
-        self.search = QLineEdit(placeholderText="Search, or paste an iReal link", maxLength=2**24)
+        self.search = QLineEdit(placeholderText="Search, or type chords: Am7 | D7 | G", maxLength=2**24)
         self.search.setAccessibleName("Search tunes")
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._open_chosen)
@@ -68,19 +77,23 @@ class TunePanel(Panel):
         self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.listing.itemClicked.connect(self._open_chosen)
         self.setFocusProxy(self.search)
+        self.undo = Button("Undo corrections", lambda: session.send(UndoCorrections()))
+        self.undo.hide()
+        browse = Button("Open…", self.browse, tip=tip_for("open", "Open a chart or a MIDI clip"))
+        save = Button("Save…", self.save, tip=tip_for("save", "Save the chart as text or MusicXML"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 6, 6, 4)
         layout.setSpacing(4)
-        layout.addLayout(row(self.search, Button("Open a file…", self.browse), self.close_button()))
+        layout.addLayout(row(self.search, browse, save, self.undo, self.close_button()))
         layout.addWidget(self.listing)
 
-    def show_tunes(self, entries: Sequence[TuneEntry]) -> None:
-        asked, self._asked = _name(self._asked), ""
-        sources = {source for source in {entry.source for entry in entries} if _name(source) == asked}
-        songs = [entry for entry in entries if entry.song and entry.source in sources]
-        self._songs_first = len(songs) > 1
-        if self._songs_first:
-            entries = [*songs, *(entry for entry in entries if entry.source not in sources)]
+    def show_loaded(self, title: str, corrected: bool) -> None:
+        self._title = title
+        self.undo.setVisible(corrected)
+
+    def show_tunes(self, tunes: Tunes) -> None:
+        entries = sorted(tunes.entries, key=lambda entry: entry.source != tunes.playlist)
+        self._songs_first, self._suffixes = bool(tunes.playlist), tunes.suffixes
         self._tunes = [(entry, _origin(entry), _folded(entry.title)) for entry in entries]
         if self.isVisible():
             self._filter()
@@ -103,6 +116,9 @@ class TunePanel(Panel):
             matches = [found for found in everything if all(word in found[2] for word in words)]
             matches.sort(key=lambda found: not found[2].startswith(" ".join(words)))
             rows = [(entry, origin) for entry, origin, _ in matches]
+            if _has_chords(text):
+                typed = (TuneEntry(f"Play {_name(text)}", text), "chords")
+                rows = [typed] if re.search(r"[|\n]", text) else [typed, *rows] if " " in text else [*rows, typed]
         self._found = [entry for entry, _ in rows[:_MOST_ROWS]]
         self.listing.clear()
         for entry, origin in rows[:_MOST_ROWS]:
@@ -126,15 +142,29 @@ class TunePanel(Panel):
             self.open_tune(self._found[chosen].source, self._found[chosen].song)
 
     def open_tune(self, source: str, song: str | None = None) -> None:
-        self._asked, self._songs_first = "" if song else source, False
+        self._songs_first = False
         self.done.emit()
         self._session.send(OpenTune(source, song))
 
-    def browse(self) -> None:
-        recent = [source for source in self._session.settings.recent_files if not source.startswith(_LINK_SCHEMES)]
-        folder = str(PurePath(recent[0]).parent) if recent else ""
-        dialog = QFileDialog(self.window(), "Open a lead sheet", folder, _FILE_KINDS)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    def _dialog(self, title: str, kinds: str) -> QFileDialog:
+        recent = (PurePath(source) for source in self._session.settings.recent_files)
+        folder = next((path.parent for path in recent if path.is_absolute()), Path.home())
+        dialog = QFileDialog(self.window(), title, str(folder), kinds)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return dialog
+
+    def browse(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in self._suffixes) or "*"
+        dialog = self._dialog("Open a chart", f"Charts and MIDI clips ({patterns});;All files (*)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(self.open_tune)
+        dialog.open()
+
+    def save(self) -> None:
+        dialog = self._dialog("Save the chart", ";;".join(_SAVED_KINDS))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("txt")
+        dialog.selectFile(re.sub(r"[^\w #'()-]", "", self._title)[:80] + " chords")
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_SAVED_KINDS[kind]))
+        dialog.fileSelected.connect(lambda path: self._session.send(SaveChart(path)))
         dialog.open()

@@ -1,28 +1,27 @@
-"""The lead sheet, four bars a line."""
+"""The lead sheet, four bars a line. Dragging over bars loops them, and a click on a chord corrects it."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 
-from miles_bridge.music.chart import Bar, Change, Chart
-from miles_bridge.takes.countdown import SIDE_NAMES
+from miles_bridge.music.chart import Change
+from miles_bridge.protocol.window import CorrectChord, LoopSelection
 from miles_bridge.ui import theme
-from miles_bridge.ui.chorus import BARS_A_LINE, Cell, Chorus, Line, choruses_around
+from miles_bridge.ui.chorus import BARS_A_LINE, Cell, Chorus, Line, choruses_from
+from miles_bridge.ui.pages import lines_in_view, page_tops
 from miles_bridge.ui.scene import Scene
+from miles_bridge.ui.views.chart_cell import change_at, draw_cell
 from miles_bridge.ui.widgets.canvas import Canvas, box
-from miles_bridge.ui.widgets.lettering import width_of, write
+from miles_bridge.ui.widgets.inline_edit import InlineEdit
+from miles_bridge.ui.widgets.lettering import write
 
 _FEWEST_LINES = 3
-_GUTTER_PX, _GAP_PX, _SCROLLBAR_PX = 26, 3, 7
-_CHORD_GAP_PX = 6
-_CROWDED = 0.6
-"""The share of their usual size below which chords go on two rows."""
-_GLIDE_BEATS = 0.5
+_LEAST_LINE_PX = 21
+_GUTTER_PX, _SCROLLBAR_PX = 26, 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,148 +31,157 @@ class Page:
     lines: tuple[Line, ...] = ()
     current: int | None = None
     """The song bar that is lit."""
-    glide: float = 0.0
-    """The share of the first line that has scrolled out of view."""
-    first_line: int = 0
+    rows: int = _FEWEST_LINES
+    turned: int = 0
+    """How many lines at the top belong to the page to come."""
+    number: int = 0
+    pages: int = 1
+    selected: range = range(0)
+    """The bars of the form that are being dragged over."""
 
 
 class ChordGrid(Canvas[Page]):
-    """A long form scrolls on into its next chorus, so that the line to come is always in view."""
+    asked = Signal(object)
+    """A command for the session."""
 
     def __init__(self, scene: Scene) -> None:
         super().__init__("Lead sheet", Page())
         self._scene = scene
-        self._chart: Chart | None = None
+        self._tune: tuple[object, ...] = ()
         self._choruses: tuple[Chorus, ...] = ()
         self._laid_out: tuple[int, ...] = ()
-        self._line_count = 1
-        self._browsed_lines = 0.0
+        self._browsed_pages = 0.0
         self._shown: tuple[object, ...] = ()
+        self._pressed: Cell | None = None
+        self.editor = InlineEdit(self, "Chord")
+        self.setToolTip("Drag over bars to loop them. Click a chord to correct it (C).")
 
-    @property
-    def _lines_in_view(self) -> int:
-        fitting = self.height() // max(self.width() // 13, 36)
-        return max(min(fitting, self._line_count), _FEWEST_LINES)
+    def _lay_out(self) -> tuple[Chorus, ...]:
+        scene = self._scene
+        if (chart := scene.chart) and (laid_out := (scene.bars_revision, scene.bar_index)) != self._laid_out:
+            self._laid_out, self._choruses = laid_out, choruses_from(scene, chart)
+            if (tune := (chart.title, len(chart.bars))) != self._tune:
+                self._tune, self._browsed_pages = tune, 0.0
+        return self._choruses
+
+    def rows_in(self, height_px: int) -> int:
+        """How many lines a page would have at this height."""
+        count = len(self._choruses[0].starts) if self._lay_out() else 1
+        return max(page_tops(count, max(height_px // _LEAST_LINE_PX, _FEWEST_LINES))[1], _FEWEST_LINES)
 
     def refresh(self) -> None:
-        scene, chart = self._scene, self._scene.chart
-        if chart is None:
+        if not self._lay_out():
             return
-        if chart is not self._chart:
-            self._chart, self._browsed_lines = chart, 0.0
-        if (laid_out := (scene.bars_revision, scene.bar_index)) != self._laid_out:
-            self._laid_out, self._choruses = laid_out, choruses_around(scene, chart)
-        _, chorus, following = self._choruses
-        count = self._line_count = len(chorus.starts)
-        playing, in_view = scene.bar_now(), self._lines_in_view
-        line = chorus.line_of(scene.bars[scene.bar_index].form_bar) if scene.bars else 0
-        glide = 0.0
-        if count <= in_view:
-            numbers = list(range(count))
-            if line == count - 1 > 0 and following.played:
-                numbers[0] = count
+        scene, (chorus, following), rows = self._scene, self._choruses, self.rows_in(self.height())
+        playing, count = scene.bar_now(), len(chorus.starts)
+        shown = (self._laid_out, rows, playing is None, scene.running, self._browsed_pages)
+        if shown == self._shown:
+            return
+        self._shown, tops = shown, page_tops(count, rows)
+        if scene.running and scene.bars:
+            line = chorus.line_of(scene.bars[scene.bar_index].form_bar)
         else:
-            highest = 0 if chorus.first_song_bar <= 0 else -2
-            top = max(line - (in_view > _FEWEST_LINES), highest) if scene.running else int(self._browsed_lines)
-            if playing and top > highest and scene.moving and playing.form_bar == chorus.starts[line]:
-                progress = (scene.beat - playing.start_beats) / _GLIDE_BEATS
-                if progress < 1:
-                    top, glide = top - 1, max(math.sin(progress * math.pi / 2), 0.0)
-            numbers = list(range(top, top + in_view + (glide > 0)))
+            line = tops[min(int(self._browsed_pages), len(tops) - 2)]
+        numbers = lines_in_view(count, rows, line, following is not chorus)
+        lines = (chorus.line(n) if n < count else following.line((n - count) % len(following.starts)) for n in numbers)
+        turned, page = sum(number > numbers[-1] for number in numbers), sum(top <= line for top in tops) - 1
         current = playing.song_bar if playing else None
-        shown = (numbers, current, glide, laid_out)
-        if shown != self._shown:
-            self._shown = shown
-            self.present(Page(tuple(map(self._line, numbers)), current, glide, numbers[0] % count))
+        self.present(Page(tuple(lines), current, rows, turned, page, len(tops) - 1, self.state.selected))
 
-    def _line(self, number: int) -> Line:
-        """Lines count from the top of the present chorus, and run on into its neighbours."""
-        before, chorus, following = self._choruses
-        if number < 0:
-            return before.line(number % len(before.starts))
-        if number < self._line_count:
-            return chorus.line(number)
-        return following.line((number - self._line_count) % len(following.starts))
-
-    def scroll_lines(self, lines: float) -> None:
+    def turn_pages(self, pages: float) -> None:
         """Look through a long form while no take runs."""
-        last = max(self._line_count - self._lines_in_view, 0)
-        self._browsed_lines = min(max(self._browsed_lines + lines, 0), last)
+        self._browsed_pages = min(max(self._browsed_pages + pages, 0), self.state.pages - 1)
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.scroll_lines(-event.angleDelta().y() / 120)
+        self.turn_pages(-event.angleDelta().y() / 120)
+
+    def places(self) -> Iterator[tuple[Cell, QRectF]]:
+        page = self.state
+        gap = 3 if self.height() > 30 * page.rows else 2
+        bar_width = (self.width() - _GUTTER_PX + gap - (page.pages > 1) * _SCROLLBAR_PX) / BARS_A_LINE
+        line_height = min((self.height() + gap) / page.rows, bar_width * 0.7)
+        for row, cells in enumerate(page.lines):
+            top, bottom = round(row * line_height), round((row + 1) * line_height) - gap
+            for column, cell in enumerate(cells):
+                left, right = (round(_GUTTER_PX + edge * bar_width) for edge in (column, column + 1))
+                yield cell, QRectF(left, top, right - left - gap, bottom - top)
 
     def draw(self, painter: QPainter) -> None:
-        page, in_view, count = self.state, self._lines_in_view, self._line_count
-        scrolls = count > in_view
-        line_height = (self.height() + _GAP_PX) / in_view
-        bar_width = (self.width() - _GUTTER_PX + _GAP_PX - scrolls * _SCROLLBAR_PX) / BARS_A_LINE
-        for row, cells in enumerate(page.lines):
-            top, height = round((row - page.glide) * line_height), round(line_height) - _GAP_PX
-            self._draw_gutter(painter, cells[0], top + height / 2)
-            for column, cell in enumerate(cells):
-                rect = QRectF(round(_GUTTER_PX + column * bar_width), top, round(bar_width) - _GAP_PX, height)
-                self._draw_cell(painter, cell, rect)
-        if scrolls:
-            per_line = self.height() / count
-            for first in (page.first_line, page.first_line - count):
-                thumb = QRectF(self.width() - 3, (first + page.glide) * per_line, 3, max(in_view * per_line, 6))
-                box(painter, thumb, 1.5, theme.FAINT)
+        page = self.state
+        firsts = [cells[0] for cells in page.lines]
+        for cell, rect in self.places():
+            draw_cell(painter, cell, rect, page.current, cell.form_bar in page.selected)
+            if rect.left() == _GUTTER_PX:
+                _draw_gutter(painter, cell, rect)
+                if page.turned and cell is firsts[page.turned]:
+                    box(painter, QRectF(0, rect.top() - 2, self.width() - _SCROLLBAR_PX, 1), 0, theme.MUTED)
+        if page.pages > 1:
+            height = self.height() / page.pages
+            box(painter, QRectF(self.width() - 3, page.number * height, 3, max(height, 6)), 1.5, theme.FAINT)
 
-    def _draw_gutter(self, painter: QPainter, cell: Cell, middle: float) -> None:
-        x, room = (_GUTTER_PX - 5) / 2, _GUTTER_PX - 7
-        if section := cell.bar.section:
-            box(painter, QRectF(0, middle - 11, _GUTTER_PX - 5, 22), 4, theme.TEXT)
-            write(painter, x, middle, section[:2], 15, theme.GROUND, bold=True, anchor=0.5, room_px=room)
-        else:
-            write(painter, x, middle, str(cell.written_bar), 11, theme.MUTED, anchor=0.5, room_px=room)
+    def _editable(self) -> list[tuple[Cell, QRectF]]:
+        """The bars in view that are the loaded chart's own, and not a replay's or a departing tune's."""
+        scene, loaded = self._scene, self._scene.loaded
+        if loaded is None or scene.blind or scene.replaying:
+            return []
+        own = {(loaded.title, *place) for place in enumerate(loaded.written_bars)}
+        return [(c, rect) for c, rect in self.places() if (c.title, c.form_bar, c.written_bar) in own and c.bar.chords]
 
-    def _draw_cell(self, painter: QPainter, cell: Cell, rect: QRectF) -> None:
-        current = self.state.current
-        color = theme.SIDE_COLORS[cell.owner] if cell.owner else theme.FAINT
-        if cell.song_bar == current:
-            fill, ink, tag = color, theme.GROUND, theme.GROUND
-        elif current is not None and cell.song_bar < current:
-            fill, ink, tag = theme.blend(color, 0.06), theme.MUTED, theme.blend(color, 0.6)
-        else:
-            fill, ink, tag = theme.blend(color, 0.14), theme.TEXT, color
-        box(painter, rect, 5, fill)
-        unit = min(rect.height() / 41, rect.width() / 100)
-        small, tag_y = max(9 * unit, 8), rect.top() + max(8 * unit, 7)
-        if cell.owner and cell.opens_turn:
-            write(painter, rect.left() + 7, tag_y, SIDE_NAMES[cell.owner], small, tag, bold=True)
-        if cell.new_meter:
-            write(painter, rect.right() - 5, tag_y, "{}/{}".format(*cell.bar.meter), small, ink, bold=True, anchor=1)
-        if cell.bar.chords:
-            _draw_chords(painter, cell.bar, rect.adjusted(6, 9 * unit, -4, 0), int(24 * unit), ink)
+    def _nearest(self, point: QPointF) -> tuple[Cell, QRectF] | None:
+        return min(self._editable(), key=lambda place: _distance(place[1], point), default=None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self._nearest(event.position())
+        hit = place and event.button() == Qt.MouseButton.LeftButton and _distance(place[1], event.position()) < 3
+        self._pressed = place[0] if place and hit else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and (place := self._nearest(event.position())):
+            first, last = sorted((self._pressed.form_bar, place[0].form_bar))
+            if first < last or self.state.selected:
+                self.present(replace(self.state, selected=range(first, last + 1)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, selected, self._pressed = self._pressed, self.state.selected, None
+        self.present(replace(self.state, selected=range(0)))
+        if selected:
+            self.asked.emit(LoopSelection(selected[0], selected[-1]))
+        elif pressed and (place := self._nearest(event.position())):
+            self._edit(*place, change_at(*place, event.position().x()))
+
+    def correct(self) -> None:
+        """Start on the bar being played, or else on the first doubtful chord in view, or else on the first."""
+        chords = [(cell, rect, change) for cell, rect in self._editable() for change in cell.bar.chords]
+        if chords:
+            self._edit(*max(chords, key=lambda one: (one[0].song_bar == self.state.current, one[2].doubtful)))
+
+    def _edit(self, cell: Cell, rect: QRectF, change: Change) -> None:
+        loaded = self._scene.loaded
+        semitones = cell.key.tonic - loaded.key.tonic if cell.key and loaded and loaded.key else 0
+
+        def commit(text: str) -> None:
+            if text != change.chord.symbol or change.doubtful:
+                self.asked.emit(CorrectChord(cell.form_bar, change.beat, text, semitones))
+
+        def move_on(forwards: bool) -> None:
+            chords = [(other, at, one) for other, at in self._editable() for one in other.bar.chords]
+            places = [(other.form_bar, one.beat) for other, _, one in chords]
+            if (here := (cell.form_bar, change.beat)) in places:
+                self._edit(*chords[(places.index(here) + (1 if forwards else -1)) % len(chords)])
+
+        self.editor.open(rect.toRect(), change.chord.symbol, commit, move_on)
 
 
-def _widths(changes: Sequence[Change], size_px: int) -> list[float]:
-    return [width_of(change.chord, size_px, bold=True) + _CHORD_GAP_PX for change in changes]
+def _distance(rect: QRectF, point: QPointF) -> float:
+    across = max(rect.left() - point.x(), point.x() - rect.right(), 0)
+    return across + 10 * max(rect.top() - point.y(), point.y() - rect.bottom(), 0)
 
 
-def _fitting_size(changes: Sequence[Change], room_px: float, largest_px: int) -> int:
-    sizes = range(largest_px, 6, -1)
-    return next((size for size in sizes if sum(_widths(changes, size)) - _CHORD_GAP_PX <= room_px), 6)
-
-
-def _draw_chords(painter: QPainter, bar: Bar, rect: QRectF, largest_px: int, ink: str) -> None:
-    """All at one size, each as near to its beat as its neighbours allow. A crowded bar takes two rows."""
-    size = _fitting_size(bar.chords, rect.width(), largest_px)
-    rows = [(bar.chords, bar.beats, rect.center().y())]
-    if len(bar.chords) > 2 and size < largest_px * _CROWDED:
-        half = math.ceil(len(bar.chords) / 2)
-        rows = [
-            (bar.chords[:half], bar.chords[half].beat, rect.top() + rect.height() * 0.3),
-            (bar.chords[half:], bar.beats, rect.top() + rect.height() * 0.74),
-        ]
-        size = min(_fitting_size(changes, rect.width(), int(largest_px * _CROWDED)) for changes, _, _ in rows)
-    for changes, end_beat, y in rows:
-        widths, first_beat = _widths(changes, size), changes[0].beat
-        x, needed = rect.left(), sum(widths) - _CHORD_GAP_PX
-        for change, width in zip(changes, widths, strict=True):
-            on_beat = rect.left() + rect.width() * (change.beat - first_beat) / (end_beat - first_beat)
-            x = max(x, min(on_beat, rect.right() - needed))
-            write(painter, x, y, change.chord, size, ink, bold=True)
-            x, needed = x + width, needed - width
+def _draw_gutter(painter: QPainter, cell: Cell, rect: QRectF) -> None:
+    x, room, middle, height = (_GUTTER_PX - 5) / 2, _GUTTER_PX - 7, rect.center().y(), min(rect.height() - 2, 22)
+    if section := cell.bar.section:
+        box(painter, QRectF(0, middle - height / 2, _GUTTER_PX - 5, height), 4, theme.TEXT)
+        write(painter, x, middle, section[:2], height * 0.7, theme.GROUND, bold=True, anchor=0.5, room_px=room)
+    else:
+        write(painter, x, middle, str(cell.written_bar), 11, theme.MUTED, anchor=0.5, room_px=room)

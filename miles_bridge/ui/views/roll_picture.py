@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
 from miles_bridge.music.bars import TakeBar
-from miles_bridge.music.notes import Note
+from miles_bridge.music.notes import Note, shifted
 from miles_bridge.music.take import Turn
 from miles_bridge.protocol.events import Performer
 from miles_bridge.takes.countdown import name_of
@@ -25,8 +25,14 @@ HEADER_PX, _FOOTER_PX = 20, 11
 _WIDEST_PICTURE_PX = 200
 _USUAL_PITCHES = (57, 81)
 _RANGE_MEMORY_BEATS = 48
+_HELD_MELODY_BEATS = 16
 LEFT_HAND_COLOR = theme.blend(theme.BLUE, 0.55)
-_NOTE_COLORS: dict[Performer, str] = {"left-hand": LEFT_HAND_COLOR, "player": theme.AMBER, "miles": theme.BLUE}
+_NOTE_COLORS: dict[Performer, str] = {
+    "left-hand": LEFT_HAND_COLOR,
+    "drum-solo": theme.BLUE,
+    "player": theme.AMBER,
+    "miles": theme.BLUE,
+}
 _TINTS = {side: QColor(theme.blend(color, 0.055)) for side, color in theme.SIDE_COLORS.items()}
 
 
@@ -62,7 +68,7 @@ class Axes:
 
     def rects(self, notes: Iterable[Note]) -> list[QRectF]:
         step = self._semitone_px
-        thick = round(min(max(step * 1.3, 5), 12))
+        thick = round(min(max(step * 1.3, 4), 12))
         top = self.y(0) - thick / 2
         return [
             QRectF(
@@ -79,8 +85,16 @@ def pitch_range(scene: Scene, left_beats: float, right_beats: float) -> tuple[in
     """Room for the notes in view and for some before them, in steps of a third so that it seldom moves."""
     since = left_beats - _RANGE_MEMORY_BEATS
     notes = [note for performer in _NOTE_COLORS for note in scene.notes(performer, since, right_beats)]
-    pitches = {note.pitch for note in (*notes, *scene.held(), *_planned(scene))}.union(_USUAL_PITCHES)
+    pitches = {
+        note.pitch for note in (*notes, *scene.held(), *_planned(scene), *_melody(scene, since, right_beats))
+    }.union(_USUAL_PITCHES)
     return (min(pitches) - 2) // 4 * 4, math.ceil((max(pitches) + 2) / 4) * 4
+
+
+def _melody(scene: Scene, left_beats: float, right_beats: float) -> list[Note]:
+    """The tune as written, in the head."""
+    bars = scene.bars_between(left_beats, right_beats)
+    return [note for bar in bars if bar.head for note in shifted(bar.melody, bar.start_beats)]
 
 
 def _planned(scene: Scene) -> Sequence[Note]:
@@ -118,6 +132,7 @@ def draw_roll(painter: QPainter, scene: Scene, axes: Axes) -> None:
     if not scene.blind:
         for turn in scene.turns_between(left, right):
             _draw_motif(painter, turn, axes)
+    draw_notes(painter, axes.rects(_melody(scene, left - _HELD_MELODY_BEATS, right)), theme.MUTED, hollow=True)
     for performer, color in _NOTE_COLORS.items():
         draw_notes(painter, axes.rects(scene.notes(performer, left, right)), color)
     planned = axes.rects(note for note in _planned(scene) if note.onset_beats < right)

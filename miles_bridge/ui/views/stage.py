@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from miles_bridge.music.chart import Chart
 from miles_bridge.ui.card_text import card_text
@@ -16,14 +16,16 @@ from miles_bridge.ui.views.chord_grid import ChordGrid
 from miles_bridge.ui.views.key_strip import KeyStrip
 from miles_bridge.ui.views.piano_roll import PianoRoll
 from miles_bridge.ui.views.turn_card import TurnCard
-from miles_bridge.ui.widgets.parts import row
 
 FRAME_MS = 33
-_CARD_SHARE = 0.355
+_GAP_PX, _LEAST_ROLL_PX = 8, 70
+_CARD_SHARE = 0.33
+"""Of the width. The next are shares of the window's height."""
+_LEAST_CHART_SHARE, _MOST_CHART_SHARE, _LINE_SHARE, _KEYS_SHARE = 0.31, 0.53, 0.062, 0.055
 
 
 class Stage(QWidget):
-    """The turn and the chords stay in view whatever is opened in the piano roll's place."""
+    """A long chart takes room from the roll, and gives it back to whatever is opened in the roll's place."""
 
     chart_changed = Signal(Chart)
     """Another tune or key is being played, or will be by the next take."""
@@ -32,28 +34,40 @@ class Stage(QWidget):
         super().__init__()
         self._scene, self._clock = scene, clock
         self._chart: Chart | None = None
+        self._arranged: tuple[object, ...] = ()
         self.card, self.grid, self.roll, self.keys = TurnCard(), ChordGrid(scene), PianoRoll(scene), KeyStrip()
         self.below = QStackedWidget()
-        self.below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.below.addWidget(self.roll)
-        self.below.currentChanged.connect(lambda index: self.keys.setVisible(index == 0))
+        self.below.currentChanged.connect(self.frame)
+        for widget in (self.card, self.grid, self.below, self.keys):
+            widget.setParent(self)
+        self.with_keys: list[QWidget] = [self.roll]
+        """What the keys stay in view under."""
         self.frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self.frames.timeout.connect(self.frame)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(row(self.card, self.grid, spacing=8))
-        layout.addSpacing(8)
-        layout.addWidget(self.below, 1)
-        layout.addWidget(self.keys)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        height = self.window().height()
-        self.card.setMaximumWidth(round(self.width() * _CARD_SHARE))
-        for widget in (self.card, self.grid):
-            widget.setFixedHeight(round(height * 0.31))
-        self.keys.setFixedHeight(round(height * 0.05))
         self.frame()
+
+    def _arrange(self) -> None:
+        below, show_roll = self.below.currentWidget(), self._scene.settings.show_roll
+        if (arranged := (self.size(), below, show_roll, self._chart)) == self._arranged:
+            return
+        self._arranged, width, scale = arranged, self.width(), self.window().height()
+        keys = round(scale * _KEYS_SHARE) * (below in self.with_keys)
+        room, top = self.height() - keys - _GAP_PX, round(scale * _LEAST_CHART_SHARE)
+        if below is self.roll and not show_roll:
+            top = room
+        elif below is self.roll:
+            most = min(round(scale * _MOST_CHART_SHARE), room - _LEAST_ROLL_PX)
+            top = max(min(round(self.grid.rows_in(most) * scale * _LINE_SHARE), most), top)
+        card = round(width * _CARD_SHARE)
+        self.card.setGeometry(0, 0, card, top)
+        self.grid.setGeometry(card + _GAP_PX, 0, width - card - _GAP_PX, top)
+        self.below.setGeometry(0, top + _GAP_PX, width, room - top)
+        self.below.setVisible(room > top)
+        self.keys.setGeometry(0, self.height() - keys, width, keys)
+        self.keys.setVisible(keys > 0)
 
     def wake(self) -> None:
         """The scene has changed. While the music moves the next frame shows that; otherwise no timer runs."""
@@ -71,12 +85,8 @@ class Stage(QWidget):
         if (chart := scene.chart) and chart is not self._chart:
             self._chart = chart
             self.chart_changed.emit(chart)
-        countdown = card_text(scene)
-        if countdown != self.card.state:
-            self.card.setAccessibleDescription(
-                f"{countdown.headline}. {countdown.caption}. {countdown.beats_left or ''} {countdown.then}"
-            )
-        self.card.present(countdown)
+        self._arrange()
+        self.card.present(card_text(scene))
         self.grid.refresh()
         self.roll.refresh()
         self.keys.present(scene.sounding())

@@ -7,20 +7,29 @@ from PySide6.QtGui import QPainter
 
 from miles_bridge.takes.countdown import Countdown
 from miles_bridge.ui import theme
+from miles_bridge.ui.card_text import CardText
 from miles_bridge.ui.widgets.canvas import Canvas, box
 from miles_bridge.ui.widgets.lettering import elided, write
 
-_WIDTH, _HEIGHT = 250, 130
+_WIDTH, _HEIGHT = 238, 130
 """The size at which the measures below are pixels."""
 _MOST_PIPS = 32
+_LEAST_PX = 9
 
 
-class TurnCard(Canvas[Countdown]):
+class TurnCard(Canvas[CardText]):
     def __init__(self) -> None:
-        super().__init__("Turn", Countdown(""))
+        super().__init__("Turn", CardText(Countdown("")))
+
+    def present(self, state: CardText) -> None:
+        if state != self.state:
+            said = state.countdown
+            words = (said.headline, said.caption, f"{said.beats_left or ''} {said.then}", state.coming or state.remark)
+            self.setAccessibleDescription(". ".join(words))
+            super().present(state)
 
     def draw(self, painter: QPainter) -> None:
-        countdown, card = self.state, QRectF(self.rect())
+        countdown, card = self.state.countdown, QRectF(self.rect())
         unit = min(card.width() / _WIDTH, card.height() / _HEIGHT)
         fill, ink, edge = {
             "player": (theme.AMBER, theme.GROUND, ""),
@@ -28,9 +37,10 @@ class TurnCard(Canvas[Countdown]):
             None: (theme.PANEL, theme.TEXT, ""),
         }[countdown.side]
         box(painter, card, theme.CORNER_PX, fill, edge, 2)
-        left, right, middle = 14 * unit, card.width() - 14 * unit, card.height() * 0.49
+        left, right, middle = 14 * unit, card.width() - 14 * unit, card.height() / 2 - 8 * unit
         small, soft = max(13 * unit, 11), theme.blend(ink, 0.8, fill)
-        top, bottom = middle - 44 * unit, middle + 46 * unit
+        top, bottom = middle - 41 * unit, middle + 39 * unit
+        self._draw_footer(painter, QRectF(left, middle + 49 * unit, right - left, 19 * unit), small, fill, ink)
         write(painter, left, top, elided(countdown.caption, small, right - left), small, soft)
         if not countdown.beats_left:
             write(painter, left, middle, countdown.headline, 44 * unit, ink, bold=True, room_px=right - left)
@@ -41,11 +51,22 @@ class TurnCard(Canvas[Countdown]):
             painter, left, middle, countdown.headline, 56 * unit, ink, bold=True, room_px=badge.left() - left - 6 * unit
         )
         self._draw_countdown(painter, badge, unit, ink)
-        self._draw_pips(painter, QRectF(left, bottom - 3 * unit, right - left, 9 * unit), ink, fill)
+        self._draw_pips(painter, QRectF(left, bottom - 3 * unit, right - left, 8 * unit), ink, fill)
+
+    def _draw_footer(self, painter: QPainter, rect: QRectF, size_px: float, fill: str, ink: str) -> None:
+        """What is coming stands out, in the card's colours reversed."""
+        x, y, room = rect.left(), rect.center().y(), rect.width()
+        if coming := self.state.coming:
+            box(painter, rect, 4, ink)
+            words = elided(coming, _LEAST_PX, room - 8, bold=True)
+            write(painter, rect.center().x(), y, words, size_px, fill, bold=True, anchor=0.5, room_px=room - 8)
+        else:
+            words = elided(self.state.remark, _LEAST_PX, room)
+            write(painter, x, y, words, size_px - 1, theme.blend(ink, 0.8, fill), room_px=room)
 
     def _draw_countdown(self, painter: QPainter, badge: QRectF, unit: float, ink: str) -> None:
         """In the last bar the number takes on the look of the turn to come."""
-        countdown = self.state
+        countdown = self.state.countdown
         if countdown.closing:
             fill, ink = {
                 "player": (theme.AMBER, theme.GROUND),
@@ -70,7 +91,7 @@ class TurnCard(Canvas[Countdown]):
 
     def _draw_pips(self, painter: QPainter, row: QRectF, ink: str, ground: str) -> None:
         """A pip for each beat, grouped in bars; in a long turn, one for each bar."""
-        bars = self.state.bars_beats
+        bars = self.state.countdown.bars_beats
         by_beat = sum(bars) <= _MOST_PIPS
         gap = min(row.height() * 0.8, row.width() / len(bars) / 4)
         bar_width = (row.width() + gap) / len(bars)
@@ -81,5 +102,5 @@ class TurnCard(Canvas[Countdown]):
             step = (bar_width - gap + between) / pips
             for pip in range(pips):
                 rect = QRectF(row.left() + index * bar_width + pip * step, row.top(), step - between, row.height())
-                box(painter, rect, 2, ink if to_come - pip >= self.state.beats_left else unlit)
+                box(painter, rect, 2, ink if to_come - pip >= self.state.countdown.beats_left else unlit)
             to_come -= beats

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
-from miles_bridge.protocol.settings import Settings, kinds
+from miles_bridge.protocol.settings import DECLARED, Settings, kinds
 from miles_bridge.protocol.settings.declare import Setting
 from miles_bridge.protocol.window import Command, Configure
 from miles_bridge.ui.widgets.lettering import note_name
@@ -29,6 +29,15 @@ class SessionLink:
 
     def change(self, field: str, value: object) -> None:
         self.send(Configure({field: value}))
+
+    def type_in(self, field: str, text: str) -> None:
+        """Empty means the default. What cannot be read is sent as it is, for the session to refuse and explain."""
+        setting = DECLARED[field]
+        try:
+            value = setting.kind.read(text) if text else setting.default
+        except ValueError:
+            value = text
+        self.change(field, value)
 
     def watch(self, field: str, show: Callable[[Any], object]) -> None:
         """Call `show` with the field's value, now and whenever the session reports its settings."""
@@ -95,23 +104,22 @@ def _switch(session: SessionLink, setting: Setting) -> Tick:
     return tick
 
 
+def tick_unless_listed(session: SessionLink, field: str, name: str, caption: str) -> Tick:
+    def toggle(ticked: bool) -> None:
+        others = tuple(other for other in getattr(session.settings, field) if other != name)
+        session.change(field, others if ticked else (*others, name))
+
+    tick = Tick(caption)
+    tick.setObjectName(name)
+    tick.clicked.connect(toggle)
+    session.watch(field, lambda left_out: tick.setChecked(name not in left_out))
+    return tick
+
+
 def _ticks(session: SessionLink, field: str, captions: Mapping[str, str]) -> QWidget:
-    """The field lists those that are not ticked."""
-
-    def tick_for(name: str) -> Tick:
-        def toggle(ticked: bool) -> None:
-            others = tuple(other for other in getattr(session.settings, field) if other != name)
-            session.change(field, others if ticked else (*others, name))
-
-        tick = Tick(captions[name])
-        tick.setObjectName(name)
-        tick.clicked.connect(toggle)
-        session.watch(field, lambda left_out: tick.setChecked(name not in left_out))
-        return tick
-
     ticks = QWidget()
     ticks.setObjectName(field)
-    ticks.setLayout(row(*map(tick_for, captions), None, spacing=18))
+    ticks.setLayout(row(*(tick_unless_listed(session, field, *one) for one in captions.items()), None, spacing=18))
     return ticks
 
 
@@ -167,20 +175,13 @@ class Number(QDoubleSpinBox):
 
 
 class Words(QLineEdit):
-    """Empty means the default. What cannot be read is sent as it is, for the session to refuse and explain."""
-
     def __init__(self, session: SessionLink, setting: Setting) -> None:
-        super().__init__(placeholderText=setting.unset, maxLength=200)
+        super().__init__(placeholderText=setting.unset, maxLength=1000)
         self.setObjectName(setting.name)
 
         def commit() -> None:
-            text = self.text().strip()
             self.setModified(False)
-            try:
-                value = setting.kind.read(text) if text else setting.default
-            except ValueError:
-                value = text
-            session.change(setting.name, value)
+            session.type_in(setting.name, self.text().strip())
 
         def show(value: object) -> None:
             if not self.isModified():
@@ -193,7 +194,9 @@ class Words(QLineEdit):
 class Dial(QWidget):
     """A slider, with a position for each value that the kind tells apart, and its reading."""
 
-    def __init__(self, session: SessionLink, field: str, kind: kinds.Number, reading: Callable[[int], str]) -> None:
+    def __init__(
+        self, session: SessionLink, field: str, kind: kinds.Number, reading: Callable[[int], str], reading_px: int = 82
+    ) -> None:
         super().__init__()
         step = 10**-kind.decimals
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -201,7 +204,7 @@ class Dial(QWidget):
         self.slider.setTracking(False)
         self.slider.setObjectName(field)
         text = label(role="muted")
-        text.setFixedWidth(82)
+        text.setFixedWidth(reading_px)
         self.setLayout(row(self.slider, text, spacing=8))
         self.setFocusProxy(self.slider)
         self.slider.sliderMoved.connect(lambda position: text.setText(reading(position)))

@@ -38,14 +38,15 @@ def _width(runs: tuple[Run, ...], size_px: int, bold: bool) -> float:
     return sum(QFontMetricsF(_font(size_px * share, bold)).horizontalAdvance(text) for text, share, _ in runs)
 
 
-@lru_cache(maxsize=256)
-def _picture(runs: tuple[Run, ...], size_px: int, bold: bool, color: str, ratio: float) -> QPixmap:
+@lru_cache(maxsize=512)
+def _picture(runs: tuple[Run, ...], size_px: int, bold: bool, color: str, ratio: float, narrow: float) -> QPixmap:
     """Twice `size_px` high, with capitals centred on its middle."""
     picture = QPixmap(math.ceil((_width(runs, size_px, bold) + 2) * ratio), math.ceil(2 * size_px * ratio))
     picture.setDevicePixelRatio(ratio)
     picture.fill(Qt.GlobalColor.transparent)
     x, baseline = 0.0, size_px + QFontMetricsF(_font(size_px, bold)).capHeight() / 2
     with QPainter(picture) as painter:
+        painter.scale(narrow, 1)
         painter.setPen(QColor(color))
         for run in runs:
             text, share, raised = run
@@ -89,15 +90,16 @@ def write(
     bold: bool = False,
     anchor: float = 0.0,
     room_px: float = math.inf,
+    narrow: float = 1.0,
 ) -> float:
     """Draw words, shrunk if need be to fit `room_px`, and return their width.
 
-    `anchor` says where in their width `x` lies: 0 at the left, 1 at the right.
+    `anchor` says where in their width `x` lies: 0 at the left, 1 at the right. `narrow` scales the width alone.
     """
     runs, size = _runs(words), int(size_px)
     while size > 6 and _width(runs, size, bold) > room_px:
         size -= 1
-    width, ratio = _width(runs, size, bold), painter.device().devicePixelRatioF()
+    width, ratio = _width(runs, size, bold) * narrow, painter.device().devicePixelRatioF()
     corner = QPointF(round((x - anchor * width) * ratio) / ratio, round((middle_y - size) * ratio) / ratio)
-    painter.drawPixmap(corner, _picture(runs, size, bold, color, ratio))
+    painter.drawPixmap(corner, _picture(runs, size, bold, color, ratio, narrow))
     return width

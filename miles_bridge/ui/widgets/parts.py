@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
@@ -129,6 +130,17 @@ class Opener(Button):
             painter.drawPolyline([tip + QPointF(-3, -3), tip, tip + QPointF(3, -3)])
 
 
+def add_choices(menu: QMenu, options: Mapping[Any, str], chosen: object, pick: Callable[[Any], object]) -> None:
+    """A line for each value. What follows a tab in its text stands in a column of its own."""
+    group = QActionGroup(menu)
+    for value, text in options.items():
+        action = menu.addAction("\t".join(map(literal, text.split("\t", 1))))
+        action.setCheckable(True)
+        action.setChecked(value == chosen)
+        action.setActionGroup(group)
+        action.triggered.connect(lambda _=False, value=value: pick(value))
+
+
 class Picker(Opener):
     """One of several values, from a menu."""
 
@@ -137,22 +149,20 @@ class Picker(Opener):
     def __init__(self, name: str) -> None:
         super().__init__(name, self.drop_down)
         self.options: Mapping[object, str] = {}
-        self.tips: Mapping[object, str] = {}
+        self.fill: Callable[[QMenu], object] = self.add_options
         self.value: object = None
 
+    def add_options(self, menu: QMenu) -> None:
+        add_choices(menu, self.options, self.value, self.picked.emit)
+
     def drop_down(self) -> None:
-        menu = QMenu(self, toolTipsVisible=True)
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        group = QActionGroup(menu)
-        for value, text in self.options.items():
-            action = menu.addAction(literal(text))
-            action.setCheckable(True)
-            action.setChecked(value == self.value)
-            action.setActionGroup(group)
-            action.setToolTip(tooltip(self.tips.get(value, "")))
-            action.triggered.connect(lambda _=False, value=value: self.picked.emit(value))
+        self.fill(menu)
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
-        menu.setActiveAction(group.checkedAction())
+        for action in menu.actions():
+            if action.isChecked():
+                menu.setActiveAction(action)
 
 
 class Listing(QTreeWidget):

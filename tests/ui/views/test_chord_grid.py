@@ -131,7 +131,7 @@ def test_a_replay_shows_its_own_tune_and_key_until_it_ends(session):
     bars = Plan.of(chart, Settings()).bars(0, 16)
     session.tell(Began(chart, "oracle-v2", 1, "", 100, replay=True), Bars(bars), Position(33, 0, 100))
     assert (heading(session), first_bars(session)[0]) == (("Long", "G"), 8)
-    assert session.window.stage.card.state.caption.startswith("Replay")
+    assert session.window.stage.card.state.countdown.caption.startswith("Replay")
     session.tell(Ended(34), Status())
     assert (heading(session), countdown(session)[0]) == (("Blues", "F"), "Ready")
 

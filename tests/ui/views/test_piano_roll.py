@@ -70,7 +70,7 @@ def test_the_motif_is_marked_in_both_phrases(session):
     session.tell(Turns((turn,)), Position(22, session.now_s, 0))
     inside = [color_of(session, Note(beat, 0.5, 65)) for beat in (11, 18)]
     assert inside == [theme.blend(theme.AMBER, 0.17), theme.blend(theme.BLUE, 0.17)]
-    assert session.window.stage.card.state.caption.endswith("sequence")
+    assert session.window.stage.card.state.countdown.caption.endswith("sequence")
 
 
 def test_a_finished_take_can_be_dragged_and_zoomed_until_another_tune_is_loaded(session):

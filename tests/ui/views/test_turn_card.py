@@ -46,7 +46,7 @@ def test_the_turns_differ_in_brightness_and_not_only_in_hue(session):
 
 def test_the_head_the_last_turn_and_the_end_are_named(opened):
     session = opened(head_choruses=1, choruses=2, trade_bars=0, first="miles")
-    assert session.window.stage.card.state.caption == "You play the head first"
+    assert session.window.stage.card.state.countdown.caption == "You play the head first"
     session.begin()
     session.play_to(40)
     assert countdown(session) == ("HEAD", 8, "then MILES", False)
@@ -59,7 +59,7 @@ def test_the_head_the_last_turn_and_the_end_are_named(opened):
 def test_a_pause_is_named(session):
     session.begin()
     session.tell(Position(5, session.now_s, 0))
-    assert session.window.stage.card.state.caption == "Paused · Chorus 1"
+    assert session.window.stage.card.state.countdown.caption == "Paused · Chorus 1"
 
 
 def test_the_count_goes_on_from_the_bars_while_the_next_turn_is_not_yet_announced(session):
