@@ -1,93 +1,134 @@
-"""When the chords are struck: softly and seldom, but every change is stated."""
+"""The chords. Every change is stated, and one struck an eighth before a change is already the new chord.
+
+In a pattern, `x` is the chord and `X` an accented one. `1` to `4` are single voices from the bottom, `o` is the lowest
+voice in octaves, and `i` the others.
+"""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
-from itertools import groupby
-from random import Random
 
 from miles_bridge.band.grid import EIGHTH, Span
-from miles_bridge.band.style import Figure, Style
-from miles_bridge.band.voicings import Voicing, lead_voices
-from miles_bridge.music.chords.chord import Chord
+from miles_bridge.band.moment import Moment
+from miles_bridge.band.patterns import Hit, hits_of
+from miles_bridge.band.style import Style
+from miles_bridge.band.voicings import Voicing, Wanted, clashes, lead_voices
 from miles_bridge.music.notes import Note
 
-_SHORT = 0.4
-_JABS: dict[float, tuple[Figure, ...]] = {
-    4: (
-        ((0, 1.0), (1.5, _SHORT)),
-        ((0, 1.0), (1.5, _SHORT)),
-        ((0.5, _SHORT), (2, 0.6)),
-        ((0, 0.6), (2.5, _SHORT)),
-        ((-EIGHTH, 2.0),),
-        ((-EIGHTH, _SHORT), (1.5, _SHORT)),
-        ((0, 2.5),),
-        ((1, 0.6),),
-    ),
-    3: (((0, 1.0), (1.5, _SHORT)), ((0.5, _SHORT), (2, 0.6)), ((0, 2.5),), ((1, 0.6),), ((0, 0.6), (1.5, 1.0))),
-    2: (((0, 0.7),), ((0, 1.4),), ((-EIGHTH, 1.4),), ((-EIGHTH, _SHORT),), ((0.5, _SHORT),)),
-}
-"""By the chord's length in beats."""
+HELD = "x - - -"
+_RING_BEATS = 1.0
+_LOOKAHEAD_CHORDS = 2
 
 
-def held(span: Span) -> Figure:
-    return ((0, span.length_beats),)
+def _voices(mark: str, voicing: Voicing) -> Voicing:
+    if mark.isdigit():
+        return ((*voicing, voicing[0] + 12)[min(int(mark) - 1, len(voicing))],)
+    return {"o": (voicing[0], voicing[0] + 12), "i": voicing[1:]}.get(mark, voicing)
 
 
-def jabs(span: Span, rng: Random) -> Figure:
-    """A short chord or two, and at times none on a chord that has been stated."""
-    if not span.in_quarters:
-        return held(span)
-    if not span.fresh and rng.random() < 0.3:
-        return ()
-    return rng.choice(_JABS[min(span.length_beats, 4)]) if span.length_beats > 1 else ((0, 0.7),)
+def _melody_over(moment: Moment, span: Span) -> frozenset[int]:
+    """The tune's notes that are long, or fall on a strong beat."""
+    return frozenset(
+        note.pitch
+        for note in moment.bar.melody
+        if min(note.end_beats, span.end_beats) - max(note.onset_beats, span.start_beats)
+        >= (EIGHTH if note.onset_beats % 2 == 0 else 1)
+    )
 
 
 class Comper:
-    def __init__(self, rng: Random) -> None:
-        self._rng = rng
-        self._voiced: tuple[Chord, Voicing] | None = None
-        self._planned: tuple[object, Figure] = (None, ())
-        """The place that opens the next bar, and what is left of its figure after any push."""
+    def __init__(self) -> None:
+        self._played: deque[Voicing] = deque(maxlen=4)
+        self._pushed: object = None
+        """The place whose chord the last bar played early, and left ringing."""
 
-    def play(self, spans: Sequence[Span], ahead: Sequence[Span], style: Style) -> list[Note]:
-        """One bar, with any push into the next. Nothing is pushed out of a break, or into the top of a chorus,
-        where the tune may end."""
-        bar_beats, (place, planned) = spans[-1].end_beats, self._planned
-        hits: list[tuple[float, float, Voicing]] = []
-        may_push, self._planned = False, (None, ())
-        voicings = self._voicings([span.chord for span in (*spans, *ahead)], style)
-        for index, (span, voicing) in enumerate(zip([*spans, *ahead[:1]], voicings, strict=False)):
+    def rest(self) -> None:
+        self._pushed = None
+
+    def play(self, moment: Moment, style: Style, pattern: str | None) -> list[Note]:
+        """One bar. With no pattern it only marks the changes, with two voices."""
+        spans = [*moment.spans, *moment.ahead[:_LOOKAHEAD_CHORDS]]
+        pushed, self._pushed = self._pushed == spans[0].place, None
+        voicings = self._voicings(moment, style, spans, pushed, style.voices if pattern else 2)
+        hits = [hit for hit in hits_of(pattern or ".", moment.slots) if hit.beat >= _RING_BEATS * pushed]
+        struck: list[tuple[Hit, Voicing]] = []
+        may_push = moment.may_push and not (moment.bar.head and moment.bar.melody)
+        for index, (span, voicing) in enumerate(zip(moment.spans, voicings, strict=False)):
             if voicing is None:
-                may_push = False
                 continue
-            self._voiced = span.chord, voicing
-            figure = planned if index == 0 and place == span.place else style.comping(span, self._rng)
-            start = span.start_beats
-            if index == len(spans):
-                start, may_push = bar_beats, may_push and span.form_bar > 0
-            if not may_push or (hits and hits[-1][0] > start - 1.5):
-                figure = tuple((max(offset, 0), length) for offset, length in figure)
-            if index == len(spans):
-                self._planned = span.place, tuple(hit for hit in figure if hit[0] >= 0)
-                figure = tuple(hit for hit in figure if hit[0] < 0)
-            hits += [(start + at, start + min(at + length, span.length_beats), voicing) for at, length in figure]
-            may_push = True
-        return self._notes(hits, style)
+            last = span is moment.spans[-1]
+            own = [hit for hit in hits if span.start_beats <= hit.beat < span.end_beats]
+            coming = voicings[index + 1] if may_push or not last else None
+            push = own.pop() if coming and own and _pushes(own[-1], span, spans[index + 1]) else None
+            if span.fresh and not pushed:
+                own = _stated(own, span, push.beat if push else span.end_beats)
+            struck += [(_cut(hit, span.end_beats), voicing) for hit in own]
+            self._played.append(voicing)
+            pushed = push is not None
+            if push and coming:
+                ring = min(_RING_BEATS, spans[index + 1].length_beats)
+                struck.append((_cut(push._replace(length_beats=2), span.end_beats + ring), coming))
+                self._played.append(coming)
+                self._pushed = spans[index + 1].place if last else None
+        return _notes(moment, style, struck)
 
-    def _voicings(self, chords: Sequence[Chord], style: Style) -> list[Voicing | None]:
-        """One for each chord. A chord that lasts keeps its voicing."""
-        runs = [(chord, len(list(run))) for chord, run in groupby(chords)]
-        sounding = [chord for chord, _ in runs if chord.root is not None]
-        chord, before = self._voiced or (None, None)
-        kept = [before] if before and sounding[:1] == [chord] else []
-        led = iter(kept + lead_voices(before, sounding[len(kept) :], style.voices, self._rng))
-        return [one for chord, count in runs for one in [None if chord.root is None else next(led)] * count]
+    def _voicings(
+        self, moment: Moment, style: Style, spans: Sequence[Span], pushed: bool, size: int
+    ) -> list[Voicing | None]:
+        """One for each span. A chord that was pushed keeps its voicing."""
+        kept = [self._played[-1]] if pushed else []
+        wanted = [
+            Wanted(
+                span.chord,
+                _melody_over(moment, span) if index < len(moment.spans) else frozenset(),
+                style.jazz_harmony
+                and moment.static
+                and not span.fresh
+                and span.chord.quality in ("minor", "suspended"),
+            )
+            for index, span in enumerate(spans)
+            if index >= pushed and span.chord.root is not None
+        ]
+        tune = [note.pitch for note in moment.bar.melody if moment.bar.head]
+        register = (min(tune), 127) if tune else moment.mood.register
+        led = iter(kept + lead_voices(self._played, wanted, size, style.jazz_harmony, register, moment.rng))
+        voicings = [None if span.chord.root is None else next(led) for span in spans]
+        for index, span in enumerate(moment.spans):
+            if tune and (voicing := voicings[index]):
+                melody = _melody_over(moment, span)
+                voicings[index] = tuple(pitch for pitch in voicing if not clashes(pitch, melody)) or voicing
+        return voicings
 
-    def _notes(self, hits: Sequence[tuple[float, float, Voicing]], style: Style) -> list[Note]:
-        notes = []
-        for index, (onset, end, voicing) in enumerate(hits):
-            until = min(end, hits[index + 1][0]) if index + 1 < len(hits) else end
-            velocity = style.comping_velocity + 5 * (onset % 1 > 0) + self._rng.randint(-4, 4)
-            notes += [Note(onset, (until - onset) * 0.96, pitch, velocity) for pitch in voicing]
-        return notes
+
+def _cut(hit: Hit, end_beats: float) -> Hit:
+    return hit._replace(length_beats=min(hit.length_beats, end_beats - hit.beat))
+
+
+def _stated(hits: list[Hit], span: Span, end_beats: float) -> list[Hit]:
+    """With a chord on the change, unless the pattern has one within two beats of it."""
+    free_beats = (hits[0].beat if hits else end_beats) - span.start_beats
+    if not free_beats or (hits and free_beats < 2):
+        return hits
+    return [Hit(span.start_beats, min(free_beats, 2), "x"), *hits]
+
+
+def _pushes(hit: Hit, span: Span, after: Span) -> bool:
+    return span.end_beats - hit.beat <= EIGHTH and hit.beat % 1 > 0 and span.in_quarters and after.fresh
+
+
+def _notes(moment: Moment, style: Style, struck: Sequence[tuple[Hit, Voicing]]) -> list[Note]:
+    """A single voice rings on until its key, or another chord, is struck."""
+    notes = []
+    for index, (hit, voicing) in enumerate(struck):
+        pitches, end = _voices(hit.mark, voicing), hit.beat + hit.length_beats
+        later = (
+            one.beat for one, its in struck[index + 1 :] if its != voicing or {*pitches} & {*_voices(one.mark, its)}
+        )
+        if hit.mark.isdigit():
+            end = max(end, next(span.end_beats for span in moment.spans if hit.beat < span.end_beats))
+        end = min(end, next(later, end))
+        usual = style.comping_velocity + 4 * (hit.beat % 1 > 0) + 10 * (hit.mark == "X") + moment.rng.randint(-4, 4)
+        length = end - hit.beat - min(0.1, (end - hit.beat) / 5)
+        notes += [Note(hit.beat, length, p, moment.velocity(usual + 3 * (p == pitches[-1]))) for p in pitches]
+    return notes

@@ -1,63 +1,141 @@
-"""Time-keeping on a General MIDI kit."""
+"""The drummer: a style's written time, with learned figures, fills, velocities and timing."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from random import Random
+from typing import NamedTuple
 
-from miles_bridge.band.grid import EIGHTH, pulses_of
-from miles_bridge.band.style import Stroke, Style
-from miles_bridge.music.bars import TakeBar
+from miles_bridge.band import kit
+from miles_bridge.band.fills import fill
+from miles_bridge.band.grid import pulses_of
+from miles_bridge.band.learned import Groove, Touch, draw, tables
+from miles_bridge.band.moment import Moment
+from miles_bridge.band.patterns import Slot, placed
+from miles_bridge.band.style import Drums
 from miles_bridge.music.chart import Bar
-from miles_bridge.music.notes import Note
+from miles_bridge.music.notes import Note, shifted
+from miles_bridge.music.swing import offbeat_at, swung
 
-KICK, SIDE_STICK, SNARE, CLOSED_HAT, PEDAL_HAT, CRASH, RIDE = 36, 37, 38, 42, 44, 49, 51
-_STROKE_BEATS = 0.05
-
-
-def ride(
-    bar: TakeBar, tempo_bpm: float, rng: Random, softer: int = 0, kick: int = 32, skips: float = 0.9
-) -> Iterator[Stroke]:
-    """The ride on each count with a skip after the second of a group, where the hi-hat closes."""
-    skips = min(skips, 0.5) if tempo_bpm > 260 else skips
-    for pulse in pulses_of(bar.bar.meter):
-        yield pulse.beat, RIDE, (72 if pulse.place == 1 else 64) - softer
-        if pulse.place:
-            yield pulse.beat, PEDAL_HAT, (60 if pulse.place == 1 else 46) - softer
-        else:
-            yield pulse.beat, KICK, kick
-        if pulse.length_beats >= 1 and pulse.place == 1 and rng.random() < skips:
-            yield pulse.beat + pulse.length_beats - EIGHTH, RIDE, 50 - softer
+_LETTERS = {kit.KICK: "k", kit.SNARE: "s", kit.SIDE_STICK: "x", kit.PEDAL_HAT: "p"} | dict.fromkeys(kit.TOMS, "s")
+_WEIGHTS = {"X": 1.2, "o": 0.68}
+_QUICKEST_S = 0.095
+"""Learned strokes between the eighths are left out where they would come quicker than this."""
+_DRIFT_KEPT, _MOST_LATE_BEATS = 0.7, 0.06
+_KICK_STRAYS = 0.4
+"""The kick strays less than the drummers' did, since it plays with the bass."""
+_VELOCITY_STRAYS = 0.7
+"""The rest of the drummers' spread is their dynamics, which here come from the mood."""
 
 
-def snare(bar: TakeBar, rng: Random) -> Iterator[Stroke]:
-    """A set-up at the end of each four bars, so that the turn is easy to find, and a stray comment elsewhere."""
-    last = bar.form_bar == bar.form_bars - 1
-    if last or bar.form_bar % 4 == 3:
-        before_barline = rng.choice(((1.5, 1, 0.5), (2, 1.5, 0.5)) if last else ((0.5,), (1.5, 0.5), (1.5, 1)))
-        yield from ((bar.bar.beats - beats, SNARE, 58 - round(9 * beats)) for beats in before_barline)
-    elif rng.random() < 0.35:
-        yield rng.choice(pulses_of(bar.bar.meter)).beat + EIGHTH, SNARE, 34
-
-
-def crash_at_the_top(bar: TakeBar, velocity: int = 52) -> Iterator[Stroke]:
-    if bar.form_bar == 0:
-        yield 0.0, CRASH, velocity
-
-
-def drum_bar(bar: TakeBar, style: Style, tempo_bpm: float, rng: Random) -> list[Note]:
-    """One bar, in its own beats. In a break (a bar with no chord) only the hi-hat marks time."""
-    if all(change.chord.root is None for change in bar.bar.chords):
-        strokes = [(pulse.beat, PEDAL_HAT, 56 if pulse.place else 40) for pulse in pulses_of(bar.bar.meter)]
-    else:
-        strokes = list(style.drums(bar, tempo_bpm, rng))
-    once = {(beat, drum): velocity for beat, drum, velocity in strokes if 0 <= beat < bar.bar.beats}
-    return [Note(beat, _STROKE_BEATS, drum, velocity + rng.randint(-4, 4)) for (beat, drum), velocity in once.items()]
+class _Stroke(NamedTuple):
+    beat: float
+    drum: int
+    velocity: float
+    late_ms: int
 
 
 def count_in(bar: Bar) -> list[Note]:
-    return [Note(p.beat, _STROKE_BEATS, SIDE_STICK, 80 if p.beat else 104) for p in pulses_of(bar.meter)]
+    return [Note(p.beat, kit.STROKE_BEATS, kit.SIDE_STICK, 80 if p.beat else 104) for p in pulses_of(bar.meter)]
 
 
-def last_stroke() -> list[Note]:
-    return [Note(0.0, 1.0, KICK, 64), Note(0.0, 1.0, CRASH, 68)]
+def mark_time(bar: Bar) -> list[Note]:
+    """For a break."""
+    return [Note(p.beat, kit.STROKE_BEATS, kit.PEDAL_HAT, 56 if p.place else 40) for p in pulses_of(bar.meter)]
+
+
+def _place(groove: Groove, slot: Slot, beat: float) -> str:
+    """The learned beat and step that a beat of the bar stands for."""
+    source = slot.source % 4
+    return f"{source if str(source) in groove.figures else 2}{int((beat - slot.beat) / slot.length_beats * 4)}"
+
+
+def _touch(groove: Groove, letter: str, place: str) -> Touch:
+    """A stroke that the drummers seldom played there is played as they played that drum anywhere."""
+    _, usual, usual_late_ms = groove.touch.get(letter) or groove.touch["c"]
+    chance, velocity, late_ms = groove.touch.get(letter + place, (0.0, usual, usual_late_ms))
+    return chance, round(usual + (velocity - usual) * min(2 * chance, 1)), late_ms
+
+
+def _written(moment: Moment, drums: Drums, groove: Groove) -> Iterator[_Stroke]:
+    for drum, pattern in drums.time(moment).items():
+        words, running = pattern.split(), drum in kit.TIME_CYMBALS
+        for slot in moment.slots:
+            for beat, _, mark in placed(words[slot.source % len(words)], slot, running):
+                if mark not in ".-":
+                    ghost = drum == kit.SNARE and mark == "o"
+                    letter = "g" if ghost else _LETTERS.get(drum, "c")
+                    chance, velocity, late_ms = _touch(groove, letter, _place(groove, slot, beat))
+                    if mark != "?" or moment.rng.random() < chance + 0.3 * moment.mood.busy:
+                        yield _Stroke(beat, drum, velocity * (1 if ghost else _WEIGHTS.get(mark, 1)), late_ms)
+
+
+def _drawn(moment: Moment, drums: Drums, groove: Groove) -> Iterator[_Stroke]:
+    """Kick and snare figures. Those that repeat are drawn from the same luck each time, and vary as a phrase ends."""
+    rng, busy, before = Random(moment.section_luck + moment.bar.form_bar % 2), moment.mood.busy, ""
+    for slot in moment.slots:
+        if not drums.repeats or (moment.ends_phrase and slot.source % 4 >= 2):
+            rng = moment.rng
+        beat = _place(groove, slot, slot.beat)[0]
+        before = draw(groove.figures.get(beat + before) or groove.figures[beat], 0.6 * busy, rng)
+        lucks = [rng.random() for _ in before]
+        for (at, _, letter), luck in zip(placed(before, slot), lucks, strict=False):
+            letter = "g" if letter == "s" and "s" not in drums.adds else letter
+            place = _place(groove, slot, at)
+            hurried = place[1] in "13" and slot.length_beats * 15 / moment.tempo_bpm < _QUICKEST_S
+            if letter in drums.adds and not hurried and luck < drums.share * (1 + 0.6 * busy):
+                yield _Stroke(at, kit.LETTERS[letter], *_touch(groove, letter, place)[1:])
+
+
+class Drummer:
+    def __init__(self) -> None:
+        self._grooves, self._drift = tables()[0], 0.0
+
+    def play(
+        self, moment: Moment, drums: Drums, fill_beats: float = 0, crash: bool = False, plain: bool = False
+    ) -> list[Note]:
+        """One bar as it is played, which may open with a crash and end with a fill. A `plain` one is only time."""
+        groove, bar, start = self._grooves[drums.groove], moment.bar, moment.bar.bar.beats - fill_beats
+        strokes = {(one.beat, one.drum): one for one in (() if plain else _drawn(moment, drums, groove))}
+        strokes |= {(one.beat, one.drum): one for one in _written(moment, drums, groove)}
+        for beat, drum in list(strokes):
+            instead = (kit.SIDE_STICK,) if drum == kit.SNARE else (kit.OPEN_HAT,) if drum == kit.CLOSED_HAT else ()
+            if (
+                (beat >= start and drum != kit.PEDAL_HAT)
+                or (crash and beat == 0 and drum in kit.TIME_CYMBALS)
+                or any((beat, other) in strokes for other in instead)
+            ):
+                del strokes[beat, drum]
+        if crash:
+            strokes |= {(0.0, drum): _Stroke(0.0, drum, 74, 0) for drum in (kit.CRASH, kit.KICK)}
+        notes = self._played(moment, drums, groove, sorted(strokes.values()))
+        if fill_beats:
+            energy = min(max(0.5 + 0.3 * moment.mood.busy + 0.2 * moment.mood.loud, 0), 1)
+            compound = bar.bar.meter[1] >= 8
+            figure = fill(moment.rng, bar.style, fill_beats, moment.tempo_bpm, bar.feel, energy, compound)
+            gain = moment.velocity(100) / 100 * drums.level
+            notes += [
+                Note(n.onset_beats, n.length_beats, n.pitch, min(max(round(n.velocity * gain), kit.FAINTEST), 124))
+                for n in shifted(figure, start)
+            ]
+        return notes
+
+    def _played(self, moment: Moment, drums: Drums, groove: Groove, strokes: list[_Stroke]) -> list[Note]:
+        rng, notes, count = moment.rng, [], -1
+        written = (Note(one.beat, 0, one.drum) for one in strokes)
+        for one, due in zip(strokes, swung(written, offbeat_at(moment.tempo_bpm, moment.bar.feel)), strict=True):
+            if int(one.beat) > count:
+                count, self._drift = (
+                    int(one.beat),
+                    _DRIFT_KEPT * self._drift + rng.gauss(0, (1 - _DRIFT_KEPT**2) ** 0.5),
+                )
+            late_ms = one.late_ms + rng.gauss(self._drift * groove.drift_ms, groove.spread_ms)
+            late_ms *= _KICK_STRAYS if one.drum == kit.KICK else 1
+            most = _MOST_LATE_BEATS * min(moment.slots[0].length_beats, 1)
+            late = min(max(late_ms * moment.tempo_bpm / 60_000, -most), most)
+            onset = min(max(due.onset_beats + late, 0.0), moment.bar.bar.beats - 2 * kit.STROKE_BEATS)
+            touch = (
+                rng.gauss(1, _VELOCITY_STRAYS * groove.velocity_spread) * drums.level * drums.balance.get(one.drum, 1)
+            )
+            notes.append(Note(onset, kit.STROKE_BEATS, one.drum, moment.velocity(one.velocity * touch)))
+        return notes

@@ -31,9 +31,7 @@ class Span:
     end_beats: float
     chord: Chord
     song_bar: int
-    chorus: int
     form_bar: int
-    tempo_bpm: float
     fresh: bool
     """Whether the chord differs from the one before, or opens a chorus."""
     pulses: tuple[Pulse, ...]
@@ -82,7 +80,7 @@ def _chords_on_eighths(bar: Bar) -> dict[float, Chord]:
     return chords
 
 
-def spans_of(bars: Sequence[TakeBar], tempo_bpm: float) -> list[list[Span]]:
+def spans_of(bars: Sequence[TakeBar]) -> list[list[Span]]:
     """The spans of each bar."""
     laid_out, before = [], None
     for one in bars:
@@ -94,7 +92,7 @@ def spans_of(bars: Sequence[TakeBar], tempo_bpm: float) -> list[list[Span]]:
                 for (beat, place), until in zip(places.items(), [*list(places)[1:], end], strict=True)
             )
             fresh = (start == 0 and one.form_bar == 0) or chord != before
-            spans.append(Span(start, end, chord, one.song_bar, one.chorus, one.form_bar, tempo_bpm, fresh, pulses))
+            spans.append(Span(start, end, chord, one.song_bar, one.form_bar, fresh, pulses))
             before = chord
         laid_out.append(spans)
     return laid_out

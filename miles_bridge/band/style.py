@@ -1,39 +1,56 @@
-"""What a file in `styles/` declares."""
+"""What a file in `styles/` declares. `patterns.py` says how patterns are written."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from random import Random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from miles_bridge.band.grid import Span
-from miles_bridge.music.bars import TakeBar
+from miles_bridge.band.moment import Moment
 from miles_bridge.music.swing import Feel
 
 Line = dict[float, int]
 """Pitch by onset."""
-Figure = tuple[tuple[float, float], ...]
-"""(onset, length) in beats from the chord's arrival. A negative onset pushes the chord ahead of it."""
-Stroke = tuple[float, int, int]
-"""Beat within the bar, drum, velocity."""
+Gait = Callable[[Moment, Span, int, int | None], Line]
+"""A bass line over one chord, from its first pitch towards that of the next chord. A pedal has no next pitch."""
+
+
+@dataclass(frozen=True)
+class Drums:
+    time: Callable[[Moment], Mapping[int, str]]
+    """A pattern for each drum that marks the style: `x` is a stroke, `X` an accent, `o` a soft one, and `?` one that
+    is played as often as the drummers played it."""
+    groove: str
+    """The learned table of figures, velocities and timing."""
+    fills: str
+    """The learned table of fills."""
+    adds: str = "ksg"
+    """What it takes from the learned figures: kick, snare, ghost notes. Without `s`, accents become ghost notes."""
+    share: float = 1.0
+    """How many of those strokes it plays, in a middling mood."""
+    repeats: bool = True
+    """Whether those figures come round every two bars, or are made up as it goes."""
+    level: float = 1.0
+    balance: Mapping[int, float] = field(default_factory=dict)
+    """What the learned velocities are multiplied by: all of them, and those of one drum."""
 
 
 @dataclass(frozen=True)
 class Style:
-    """Parts are written in even eighths; the band swings them."""
-
     words: str
     """A regular expression for the words, in lower case, by which a chart asks for it."""
-    bass: Callable[[Span, int, int | None, Random], Line]
-    """The line over one chord, from its first pitch towards that of the next chord. A pedal has no next pitch."""
-    comping: Callable[[Span, Random], Figure]
-    drums: Callable[[TakeBar, float, Random], Iterable[Stroke]]
-    """One bar, at a tempo."""
+    bass: Callable[[Moment], str | Gait]
+    """A gait from `walking.py`, or a pattern in the marks that `bass.py` lists."""
+    comping: Callable[[Moment], str]
+    """A pattern in the marks that `comping.py` lists."""
+    drums: Drums
     feel: Feel | None = "swing"
-    """The feel that its words imply."""
-    meter: tuple[int, int] | None = None
-    """Set for a style that is chosen by its meter."""
-    bass_keeps_to_roots: bool = False
-    """Whether a chord that lasts into another bar starts on its root again."""
+    """None if it takes the chart's."""
+    double_time_below_bpm: float = 0
+    """Below this tempo, two bars of its patterns go into one."""
     voices: int = 3
+    jazz_harmony: bool = True
+    """Whether the comping adds ninths and thirteenths, and moves in fourths over a static chord."""
     comping_velocity: int = 52
+    ends_short: bool = False
+    """Whether the last chord is a short stab, or rings."""

@@ -30,10 +30,8 @@ def styles_named_in(text: str) -> list[str]:
 
 def style_for(text: str, meter: tuple[int, int]) -> str:
     """The style that is made for this meter, or else the one that `text` names, or else the usual one."""
-    named = styles_named_in(text)
-    choices = [name for name in (*named, *STYLES) if style_named(name).meter == meter]
-    choices += [name for name in named if name != USUAL_STYLE and style_named(name).meter is None]
-    return next(iter(choices), USUAL_STYLE)
+    named = (name for name in styles_named_in(text) if name not in (USUAL_STYLE, "waltz"))
+    return "waltz" if meter == (3, 4) else next(named, USUAL_STYLE)
 
 
 def feel_of(chosen: str | None, written: str, written_feel: Feel) -> Feel:

@@ -1,24 +1,31 @@
-"""The bass in two, a soft ride, and held chords."""
+"""The bass in two, a soft ride, and held or broken chords. The drums are those of swing, played lightly."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from random import Random
-
-from miles_bridge.band import bass, comping, drums
-from miles_bridge.band.grid import Span
-from miles_bridge.band.style import Figure, Stroke, Style
-from miles_bridge.music.bars import TakeBar
+from miles_bridge.band.comping import HELD
+from miles_bridge.band.kit import KICK, PEDAL_HAT, RIDE, SIDE_STICK
+from miles_bridge.band.moment import Moment
+from miles_bridge.band.style import Drums, Gait, Style
+from miles_bridge.band.walking import in_two, walk
 
 
-def _comping(span: Span, rng: Random) -> Figure:
-    again = [pulse.beat - span.start_beats for pulse in span.pulses[1:] if pulse.place == 0]
-    return ((0, again[0]), (again[0], span.length_beats)) if again and rng.random() < 0.25 else comping.held(span)
+def _bass(moment: Moment) -> Gait:
+    return walk if moment.mood.busy > 0.7 and not moment.bar.head else in_two
 
 
-def _drums(bar: TakeBar, tempo_bpm: float, rng: Random) -> Iterator[Stroke]:
-    yield from drums.ride(bar, tempo_bpm, rng, softer=16, kick=24, skips=0.5)
-    yield from drums.crash_at_the_top(bar, 36)
+def _comping(moment: Moment) -> str:
+    return moment.vary(HELD, HELD, HELD, "x - x -", "x- -- -x --", "12 34 -- --", "x- -x -- x-", "x- -- 23 4-")
 
 
-STYLE = Style(words="ballad", bass=bass.in_two, comping=_comping, drums=_drums, voices=4, comping_velocity=46)
+def _time(moment: Moment) -> dict[int, str]:
+    ride = moment.vary("x x x x", "x x x x?", "x x? x x?", "x xx x xx", "x? xx x? xx")
+    return {RIDE: ride, PEDAL_HAT: ". x . x", KICK: "o . . .", SIDE_STICK: moment.keep(".", ".", ". . . o")}
+
+
+STYLE = Style(
+    words="ballad",
+    feel=None,
+    bass=_bass,
+    comping=_comping,
+    drums=Drums(_time, "swing", "rock", adds="kg", share=0.4, repeats=False, level=0.7),
+    voices=4,
+    comping_velocity=48,
+)

@@ -1,27 +1,50 @@
-"""A walking bass, the ride cymbal, and short chords."""
+"""A walking bass that plays the head in two, the ride cymbal, and short chords."""
 
-from __future__ import annotations
+from miles_bridge.band.kit import KICK, PEDAL_HAT, RIDE, SNARE
+from miles_bridge.band.moment import Moment
+from miles_bridge.band.style import Drums, Gait, Style
+from miles_bridge.band.walking import in_two, walk
 
-from collections.abc import Iterator
-from random import Random
-
-from miles_bridge.band import bass, comping, drums
-from miles_bridge.band.grid import Span
-from miles_bridge.band.style import Line, Stroke, Style
-from miles_bridge.music.bars import TakeBar
-
-_FASTEST_WALK_BPM = 300
+_FASTEST_WALK_BPM = 320
+_MODAL_FIGURES = ("R- -R -- 5-", "R- 8- .R 8-", "R- -5 -- 78")
+"""A pedal, one in octaves, and a figure. Each lasts three bars, and the fourth walks out of it."""
 
 
-def _bass(span: Span, start: int, target: int | None, rng: Random) -> Line:
-    gait = bass.in_two if target is None or span.tempo_bpm > _FASTEST_WALK_BPM else bass.walk
-    return gait(span, start, target, rng)
+def _bass(moment: Moment) -> str | Gait:
+    bar = moment.bar
+    if moment.tempo_bpm > _FASTEST_WALK_BPM or (bar.head and bar.form_bar < bar.form_bars - 1):
+        return in_two
+    figure = int(moment.phrase_luck * 9)
+    return _MODAL_FIGURES[figure] if moment.static and not moment.ends_phrase and figure < 3 else walk
 
 
-def _drums(bar: TakeBar, tempo_bpm: float, rng: Random) -> Iterator[Stroke]:
-    yield from drums.ride(bar, tempo_bpm, rng)
-    yield from drums.snare(bar, rng)
-    yield from drums.crash_at_the_top(bar)
+def _comping(moment: Moment) -> str:
+    return moment.vary(
+        ". . . .",
+        "x - - .",
+        ".. x. .. ..",
+        ".. .x .. ..",
+        ".. .. .. .x",
+        "x- .x .. ..",
+        ".x .. x- ..",
+        "x- .x -- ..",
+        "x. .. .x ..",
+        ".. .x .. .x",
+        ".x .. .x ..",
+        "x- .x .. .X",
+        ".x .x .. x.",
+        "x- -X .. x.",
+    )
 
 
-STYLE = Style(words="swing|swung|bebop|bop", bass=_bass, comping=comping.jabs, drums=_drums)
+def _time(moment: Moment) -> dict[int, str]:
+    ride = moment.vary("x x? x x?", "x xx x x?", "x x? x xx", "x xx x xx", "x? xx x? xx")
+    return {RIDE: ride, PEDAL_HAT: ". x . x", KICK: "o . o ." if moment.tempo_bpm < 220 else "."}
+
+
+STYLE = Style(
+    words="swing|swung|bebop|bop|straight[- ]?ahead",
+    bass=_bass,
+    comping=_comping,
+    drums=Drums(_time, "swing", "funk", share=0.6, repeats=False, level=0.88, balance={SNARE: 0.85}),
+)

@@ -1,26 +1,28 @@
-"""A jazz waltz: the bass on the first beat, walking every fourth bar."""
+"""A jazz waltz: the bass in one until the music warms up, and the hi-hat on two and three."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from random import Random
-
-from miles_bridge.band import bass, comping, drums
-from miles_bridge.band.grid import Span
-from miles_bridge.band.style import Line, Stroke, Style
-from miles_bridge.music.bars import TakeBar
+from miles_bridge.band.kit import KICK, PEDAL_HAT, RIDE, SNARE
+from miles_bridge.band.moment import Moment
+from miles_bridge.band.style import Drums, Gait, Style
+from miles_bridge.band.walking import walk
 
 
-def _bass(span: Span, start: int, target: int | None, rng: Random) -> Line:
-    if target is not None and span.form_bar % 4 == 3:
-        return bass.walk(span, start, target, rng)
-    return bass.in_two(span, start, target, rng, pickups=0.75)
+def _bass(moment: Moment) -> str | Gait:
+    if moment.ends_phrase or (moment.mood.busy + moment.section_luck > 0.6 and not moment.bar.head):
+        return walk
+    return moment.vary("R - - -", "R - - -", "R - - a", "R- -v -- --", "R - v a")
 
 
-def _drums(bar: TakeBar, tempo_bpm: float, rng: Random) -> Iterator[Stroke]:
-    yield from drums.ride(bar, tempo_bpm, rng, kick=44)
-    yield from drums.snare(bar, rng)
-    yield from drums.crash_at_the_top(bar)
+def _comping(moment: Moment) -> str:
+    return moment.vary("x - - -", ". x . .", ".. .x -- --", "x- .x -- --", ".x .. .. x.", "x- .x .. .x", ".x .x .. x.")
 
 
-STYLE = Style(words="waltz", meter=(3, 4), bass=_bass, comping=comping.jabs, drums=_drums)
+def _time(moment: Moment) -> dict[int, str]:
+    return {RIDE: moment.vary("x x? x x", "x xx x x", "x xx x x?"), PEDAL_HAT: ". x . o", KICK: "x . o ."}
+
+
+STYLE = Style(
+    words="waltz",
+    bass=_bass,
+    comping=_comping,
+    drums=Drums(_time, "waltz", "funk", share=0.55, repeats=False, level=0.95, balance={SNARE: 0.72, PEDAL_HAT: 0.75}),
+)
