@@ -10,10 +10,11 @@ from functools import cache
 from miles_bridge.engine.playable import playable
 from miles_bridge.engine.requests import exchange_of, request_for
 from miles_bridge.errors import MilesError
-from miles_bridge.music.exchange import Partner, Reference, Request, Stage
+from miles_bridge.music.exchange import Answer, Partner, Reference, Request, Stage
 from miles_bridge.music.phrase import Phrase
 from miles_bridge.partners.chart_key import moved_phrase, moved_request
 from miles_bridge.partners.registry import load_partner
+from miles_bridge.partners.voices.stage import voiced
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply, Settled, Warm
 from miles_bridge.takes.recording import Recording
@@ -61,6 +62,16 @@ def job_for(order: PartnerOrder, recording: Recording | None) -> Job:
 def _cause(error: BaseException) -> str:
     text = " ".join(str(error).split())[:300]
     return text if isinstance(error, MilesError) else f"{type(error).__name__}: {text}".removesuffix(": ")
+
+
+def _answer_of(partner: Partner, request: Request) -> Answer:
+    semitones, length_beats = request.bars[0].semitones, request.changes.length_beats
+
+    def line(asked: Request) -> Answer:
+        return playable(partner.answer(moved_request(asked, -semitones)), length_beats, semitones)
+
+    answer = voiced(request, line)
+    return answer if request.controls.voice == "line" else playable(answer, length_beats)
 
 
 class PartnerRunner:
@@ -127,9 +138,7 @@ class PartnerRunner:
             self._tell(Notice("partner", f"A plain riff stands in: {error_text}.", "error"))
         try:
             if (partner := self._partners.get(name)) is not None:
-                request, semitones = question.request, question.request.bars[0].semitones
-                given = partner.answer(moved_request(request, -semitones))
-                answer = playable(given, request.changes.length_beats, semitones)
+                answer = _answer_of(partner, question.request)
         except (Exception, SystemExit) as error:
             self._tell(Notice("partner", f"The partner {name} failed ({_cause(error)}), so a fallback answer played."))
         self._tell(Reply(question.ticket, answer))

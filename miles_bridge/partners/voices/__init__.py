@@ -1,0 +1,1 @@
+"""Fitting any partner's answer to the instrument that MILES plays."""
