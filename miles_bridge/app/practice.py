@@ -41,7 +41,6 @@ from miles_bridge.protocol.practice import (
 )
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.protocol.timing import Order, Rerun
-from miles_bridge.protocol.window import Update
 from miles_bridge.takes.names import rename
 from miles_bridge.takes.trash import move_to_trash
 
@@ -71,7 +70,7 @@ class Practice:
             case PlayLick():
                 self._player.run(lambda: Rerun(rounds_of(command), 0, listening=True), self._order)
             case AskAgain(take, seed):
-                failed = partial(self._failed, Answered(seed, None))
+                failed = partial(self._no_answer, seed)
                 think(partial(another_answer, take, seed, settings), lambda lick: show(Answered(seed, lick)), failed)
             case ListLicks():
                 self._change_licks(lambda: None)
@@ -90,7 +89,7 @@ class Practice:
             case CancelRender():
                 self._end_render()
             case FindWeakPlaces(path):
-                think(partial(jobs.weak_places, path), show, partial(self._failed, WeakPlaces(path, ())))
+                think(partial(jobs.weak_places, path), show, lambda error: show(WeakPlaces(path, (), str(error))))
 
     def close(self) -> None:
         """A lick that was kept at the last moment is still written."""
@@ -99,8 +98,8 @@ class Practice:
         self._end_render()
         self._files.finish()
 
-    def _failed(self, instead: Update, error: MilesError) -> None:
-        self._ui.show(instead)
+    def _no_answer(self, seed: int, error: MilesError) -> None:
+        self._ui.show(Answered(seed, None))
         self._ui.show_error(error)
 
     def _say_saved(self, path: str) -> None:

@@ -177,6 +177,8 @@ class Passage:
 class WeakPlaces:
     path: str
     passages: tuple[Passage, ...]
+    trouble: str = ""
+    """Why the take could not be examined."""
 
 
 PracticeUpdate = Engraved | Answered | Licks | Rendering | WeakPlaces

@@ -29,7 +29,7 @@ def listing(folder: Path, most_opened: int | None = None) -> tuple[Takes, Notice
     It is not if more than `most_opened` were new to the index. The next call goes on from there.
     """
     folder = folder.resolve()
-    index_path = cache_folder() / "takes" / f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}.json"
+    index_path = cache_folder() / "take-index" / f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}.json"
     old, index = _read_index(index_path), _Index()
     damaged, opened, whole = [], 0, True
     for path in sorted(folder.glob("[!.]*.mid"), key=lambda path: path.name, reverse=True):

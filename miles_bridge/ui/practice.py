@@ -7,7 +7,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from miles_bridge.music.lick import Lick
-from miles_bridge.protocol.events import Began, Ended, Notice, Played, Status
+from miles_bridge.protocol.events import Began, Ended, Notice, Played, Status, Turns
 from miles_bridge.protocol.practice import (
     LICK_PARTNER,
     Answered,
@@ -36,6 +36,8 @@ class Practice:
         self._tunes: dict[str, OpenTune] = {}
         """How to open each tune that is known, by its title."""
         self._just_saved: TakeEntry | None = None
+        self._demo = False
+        """Whether the built-in player had the last take."""
         self._replies_before_start = 0
         self.takes, self.lick, self.licks = TakesPanel(session), LickPanel(scene, session), LicksPanel(session)
         self.takes.loop_wanted.connect(lambda title, passage: self._loop(title, passage, self.takes.places))
@@ -53,7 +55,7 @@ class Practice:
         match update:
             case Takes(entries, saved):
                 self.takes.show_takes(entries)
-                if saved and (entry := next((one for one in entries if one.path == saved), None)):
+                if saved and not self._demo and (entry := next((one for one in entries if one.path == saved), None)):
                     self._just_saved = entry
                     self._send(FindWeakPlaces(saved))
             case WeakPlaces(path, passages):
@@ -79,8 +81,13 @@ class Practice:
                     self.lick.take = self._scene.recording
             case Ended():
                 self._restore_roll()
+                self.lick.catch_up()
+            case Turns():
+                self.lick.catch_up()
+            case Status():
+                self._demo = update.demo if update.state == "playing" else self._demo
                 self.lick.refresh()
-            case Status() | Played():
+            case Played():
                 self.lick.refresh()
             case Loaded(chart):
                 self._tunes[chart.title] = OpenTune(self._scene.settings.tune, self._scene.settings.song)

@@ -32,7 +32,7 @@ _MODES: dict[LickMode, tuple[str, str]] = {
     "loop": ("Loop", "Hear it over and over, and play along"),
     "play-back": ("Play back", "MILES plays it, you play it back, and the notes that matched turn green"),
 }
-_SCROLL_PX = 200
+_SCROLL_PX, _TURN_PX = 200, 205
 
 
 def _picker(name: str) -> Picker:
@@ -67,6 +67,7 @@ class LickPanel(Panel):
         self.key, self.key_step = _picker("Key (Up, Down)"), _picker("How the key moves each time round")
         self.speed.options = {speed: f"{speed:.0%}" for speed in _SPEEDS}
         self.key_step.options = dict(_KEY_STEPS.items())
+        self.turn.setMinimumWidth(_TURN_PX)
         self.turn.picked.connect(self._choose)
         for picker, name in ((self.speed, "_speed"), (self.key, "_semitones"), (self.key_step, "_key_step")):
             picker.picked.connect(partial(self._set, name))
@@ -88,27 +89,40 @@ class LickPanel(Panel):
         layout.addWidget(self.staff, 1)
         layout.addLayout(bottom)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._show_turns()
 
     def pick(self, beat: float | None) -> bool:
         """Show the turn at that beat of the take, or else the latest answer. False if there is none."""
-        if self.take is None:
-            return False
-        if self._choices is None or self._choices.recording is not self.take:
-            self._choices, self._asked = LickChoices(self.take), None
-        else:
-            self._choices.refresh()
-        if choice := self._choices.latest() if beat is None else self._choices.at(beat):
+        choices = self._read_take()
+        if choice := choices and (choices.latest() if beat is None else choices.at(beat)):
             self._choose(choice)
         return choice is not None
+
+    def catch_up(self) -> None:
+        """The take has gone on. The lick stays in view, even into another take."""
+        if self.isVisible() and not lick_is_playing(self._scene):
+            self._read_take()
+            self._show_turns()
+            self.refresh()
+
+    def _read_take(self) -> LickChoices | None:
+        if self._choices and self._choices.recording is self.take:
+            self._choices.refresh()
+        elif self.take:
+            self._choices, self._choice, self._asked = LickChoices(self.take), None, None
+        return self._choices
+
+    def _show_turns(self) -> None:
+        self.turn.options = dict(self._choices.labels().items()) if self._choices else {}
+        self.turn.value = self._choice
+        self.turn.set_caption(self.turn.options.get(self._choice, self._lick.name if self._lick else "Turn"))
 
     def show_lick(self, lick: Lick, choice: Choice | None = None) -> None:
         self._choice, self._picked, self._growing = choice, True, False
         if lick != self._lick:
             self._lick, self._in_keys, self._engraved, self._semitones = lick, {0: lick}, {}, 0
             self.staff.scrolled_px = 0.0
-        self.turn.options = dict(self._choices.labels().items()) if self._choices else {}
-        self.turn.value = choice
-        self.turn.set_caption(self.turn.options[choice] if choice else lick.name)
+        self._show_turns()
         key = lick.bars[0].key
         moves = ((up, moved_key(key, up)) for up in range(6, -6, -1))
         self.key.options = {up: short_key(key_name(moved)) if moved else f"{up:+}" for up, moved in moves}

@@ -68,7 +68,7 @@ class TakesPanel(Panel):
         self._entries: Sequence[TakeEntry] = ()
         self._waiting: Sequence[TakeEntry] | None = None
         """A list that came while the panel was closed."""
-        self._places: dict[str, Sequence[Passage]] = {}
+        self._places: dict[str, WeakPlaces] = {}
         self._turn_index = 0
         self.listing = FileListing("Takes", 7, named=1)
         self.listing.setToolTip("Drag a take into your DAW")
@@ -126,7 +126,7 @@ class TakesPanel(Panel):
         self._show_chosen()
 
     def show_places(self, found: WeakPlaces) -> None:
-        self._places[found.path] = found.passages
+        self._places[found.path] = found
         self._show_places()
 
     def show_progress(self, share: float | None) -> None:
@@ -161,8 +161,8 @@ class TakesPanel(Panel):
     def _show_places(self) -> None:
         if (chosen := self.chosen) is None:
             self.places.show_places((), "No take matches that" if self._entries else "No takes yet")
-        elif chosen.path in self._places:
-            self.places.show_places(self._places[chosen.path], "No bar stands out as weak")
+        elif found := self._places.get(chosen.path):
+            self.places.show_places(found.passages, found.trouble or "No bar stands out as weak")
         else:
             self.places.show_places((), "Looking for weak bars…")
             self.examining.start()
