@@ -100,9 +100,9 @@ class Answers:
             self._position.publish()
 
     def give_way(self, beat: float) -> None:
-        """The player has struck a key. A pickup or a landing note of MILES's yields to it."""
+        """The player has struck a key. A pickup or a landing note of MILES's yields to it, but a cymbal need not."""
         self._pressed_beats, handover, position = beat, self._handover, self._position
-        if handover is None:
+        if handover is None or self.voice == "drums":
             return
         if handover.give_way(beat + _ROOM_BEATS, after_beats=position.now_beats):
             self._schedule(handover)

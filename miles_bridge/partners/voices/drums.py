@@ -49,7 +49,7 @@ def drum_answer(request: Request) -> Answer:
 
 
 def _quoted(request: Request) -> Iterator[tuple[Note, Note]]:
-    """Each note of the call with its stroke. The drums follow its rise and fall, and the kick weights its long notes."""
+    """Each note of the call with its stroke. The drums follow its rise and fall, and long notes get the kick too."""
     call, offbeat = request.call, offbeat_at(request.tempo_bpm, request.feel)
     line = [
         one

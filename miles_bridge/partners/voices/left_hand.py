@@ -19,7 +19,8 @@ LOWEST, HIGHEST = 40, 72
 _CHORDS_PER_BEAT = 0.6
 _USUAL_BOTTOM, _MUDDY = 55, 47
 _SOFTER = 13
-_LONGEST_BEATS = 2.0
+_SHORT_BEATS, _LONGEST_BEATS = 0.55, 2.0
+"""A chord is held only under a line that is still, and not at the start, where a replan may yet move the line."""
 
 
 class _Hit(NamedTuple):
@@ -37,7 +38,9 @@ def left_hand(request: Request, line: Sequence[Note]) -> tuple[Note, ...]:
     for hit, following in zip(hits, [*(hit.onset_beats for hit in hits[1:]), math.inf], strict=False):
         chance = Random(f"{request.seed} touch {hit.onset_beats}")
         room = min(following, hit.until_beats, request.changes.length_beats) - hit.onset_beats
-        length = min(0.9 * room, _LONGEST_BEATS if room > 1.7 or chance.random() < 0.3 else 0.55)
+        moving = sum(0 < note.onset_beats - hit.onset_beats < _LONGEST_BEATS for note in line) > 1
+        held = not moving and hit.onset_beats >= _LONGEST_BEATS and (room > 1.7 or chance.random() < 0.3)
+        length = min(0.9 * room, _LONGEST_BEATS if held else _SHORT_BEATS)
         above = [n.pitch for n in line if n.onset_beats < hit.onset_beats + length and n.end_beats > hit.onset_beats]
         nearby = frozenset(hit.chord.scale if len(hit.chord.core) > 3 else ())
         before = _voicing(hit.chord, 4 if chance.random() < 0.4 else 3, nearby, above, before)
