@@ -125,6 +125,9 @@ class Practice:
         if not (loaded or title in self._tunes):
             asker.remark.say(f"Open {title} first (T)")
             return
+        if (self._scene.settings.tune if loaded else self._tunes[title].source) == "daw":
+            asker.remark.say("These chords follow the DAW, so loop the bars there")
+            return
         self._replies_before_start = 1 if loaded else 2
         if not loaded:
             self._send(self._tunes[title])

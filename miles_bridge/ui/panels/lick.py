@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from miles_bridge.music.chords.key import key_name
@@ -75,8 +76,8 @@ class LickPanel(Panel):
         for button in self.modes.values():
             button.setCheckable(True)
         self.staff, self.remark = StaffView(), Remark()
-        self.another = Button("Another answer", self._ask_again, "quiet", "A new answer to the same call (E)")
-        self.keep = Button("Keep", self._keep, "quiet", "Add it to your licks (Y)")
+        self.another = Button("Another answer", self._ask_again, "quiet", "A new answer to the same call (Ctrl+N)")
+        self.keep = Button("Keep", self._keep, "quiet", "Add it to your licks (*)")
         self.licks = Button("Licks", self.list_wanted.emit, "quiet", "The licks that you have kept (I)")
         top = row(self.turn, *self.modes.values(), self.speed, self.key, self.key_step, spacing=4)
         top.insertStretch(1)
@@ -197,8 +198,8 @@ class LickPanel(Panel):
         answers = self._choices and self._choice and self._choices.turn(self._choice).side == "miles"
         self.another.setEnabled(bool(answers) and self._asked is None)
         kept = lick is not None and self._in_key(self._semitones) in self.kept
-        self.keep.setEnabled(sounds and not kept)
-        self.keep.setText("Kept" if kept else "Keep")
+        self.keep.setEnabled(sounds)
+        self.keep.setText("★ Kept" if kept else "Keep")
         self.remark.say("Thinking…" if self._asked else self._news or _advice(engraved, in_take))
 
     def _in_key(self, semitones: int) -> Lick:
@@ -246,7 +247,8 @@ class LickPanel(Panel):
         self.refresh()
 
     def _keep(self) -> None:
-        self._send(KeepLick(self._in_key(self._semitones)))
+        if (lick := self._in_key(self._semitones)) not in self.kept:
+            self._send(KeepLick(lick))
 
     def _step(self, picker: Picker, by: int) -> None:
         values = list(picker.options)
@@ -255,7 +257,7 @@ class LickPanel(Panel):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key
-        actions = {
+        actions: dict[Qt.Key, Callable[[], None]] = {
             **dict.fromkeys(ENTER_KEYS, self.modes["once"].click),
             key.Key_Left: partial(self._step, self.turn, -1),
             key.Key_Right: partial(self._step, self.turn, 1),
@@ -265,10 +267,11 @@ class LickPanel(Panel):
             **dict.fromkeys((key.Key_Plus, key.Key_Equal), partial(self._step, self.speed, -1)),
             key.Key_Home: partial(self.staff.scroll_by, -_SCROLL_PX),
             key.Key_End: partial(self.staff.scroll_by, _SCROLL_PX),
-            key.Key_E: self.another.click,
-            key.Key_Y: self.keep.click,
+            key.Key_Asterisk: self.keep.click,
         }
-        if action := actions.get(key(event.key())):
+        if event.matches(QKeySequence.StandardKey.New):
+            self.another.click()
+        elif action := actions.get(key(event.key())):
             action()
         else:
             super().keyPressEvent(event)

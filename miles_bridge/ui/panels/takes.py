@@ -90,7 +90,7 @@ class TakesPanel(Panel):
         self.cancel = Button("", lambda: session.send(CancelRender()), tip="Stop making the audio file")
         self.cancel.hide()
         self.places = WeakPlaceButtons()
-        self.places.picked.connect(lambda passage: self.chosen and self.loop_wanted.emit(self.chosen.title, passage))
+        self.places.picked.connect(self._loop)
         self.rename = Button("Rename", self.listing.rename, "quiet", "Give it a name (F2)")
         self.delete = Button("Delete", self.listing.delete, "quiet", "Move it to the trash (Delete)")
         self.examining = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -170,6 +170,10 @@ class TakesPanel(Panel):
     def _examine(self) -> None:
         if self.isVisible() and (chosen := self.chosen) and chosen.path not in self._places:
             self._session.send(FindWeakPlaces(chosen.path))
+
+    def _loop(self, passage: Passage) -> None:
+        if chosen := self.chosen:
+            self.loop_wanted.emit(chosen.title, passage)
 
     def _clicked(self, item: QTreeWidgetItem, column: int) -> None:
         if column == 0:

@@ -18,7 +18,7 @@ from miles_bridge.ui.widgets.files import drag_file
 from miles_bridge.ui.widgets.lettering import write
 
 _CHORDS_PX, _LABEL_PX = 17, 12
-_SMALLEST_SPACE_PX, _LARGEST_SPACE_PX = 5.0, 9.0
+_SMALLEST_SPACE_PX, _LARGEST_SPACE_PX = 4.7, 9.0
 """Below the first, the notes' names would touch, so the staff scrolls instead."""
 _LEAD_SHARE = 0.3
 """Where the playhead stays while the staff scrolls."""
@@ -126,6 +126,9 @@ class StaffView(Canvas[StaffState]):
         self._pressed_at = event.position() if event.button() == Qt.MouseButton.LeftButton else None
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click turns the page towards that side."""
+        if self._pressed_at is not None:
+            self.scroll_by(math.copysign(self.width() * (1 - _LEAD_SHARE), event.position().x() - self.width() / 2))
         self._pressed_at = None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -42,12 +42,14 @@ def heard(lesson, since):
 def test_the_last_answer_is_written_with_names_and_degrees_over_its_chords(stolen):
     panel = stolen.panels.lick
     assert panel.turn.caption == "MILES, chorus 1, bar 5"
-    assert written(stolen) == [("B♭", "1"), ("D", "3"), ("F", "5"), ("A♭", "♭7"), ("G", "♭13"), ("E", "11")]
+    assert written(stolen) == [("B♭", "1"), ("D", "3"), ("F", "5"), ("A♭", "♭7"), ("G", "♭13"), ("Ctrl+N", "11")]
     picture = panel.staff.grab().toImage()
-    inked = [y for y in range(picture.height()) if picture.pixelColor(panel.staff.width() // 4, y).name() != theme.PANEL]
+    inked = [
+        y for y in range(picture.height()) if picture.pixelColor(panel.staff.width() // 4, y).name() != theme.PANEL
+    ]
     assert len(inked) >= 5, "the staff's lines are drawn"
     stolen.press("Up", "Up")
-    assert (panel.key.caption, written(stolen)[:4]) == ("G", [("C", "1"), ("E", "3"), ("G", "5"), ("B♭", "♭7")])
+    assert (panel.key.caption, written(stolen)[:4]) == ("G", [("C", "1"), ("Ctrl+N", "3"), ("G", "5"), ("B♭", "♭7")])
     stolen.press("Left")
     assert (panel.turn.caption, panel.another.isEnabled()) == ("You, chorus 1, bar 1", False)
 
@@ -107,7 +109,7 @@ def test_another_answer_is_heard_and_dragged_out_alone(lesson, dragged):
     lesson.press("S")
     panel, first, asked = lesson.panels.lick, written(lesson), len(lesson.bench.requests)
     since = lesson.now_s
-    lesson.press("E")
+    lesson.press("Ctrl+N")
     assert (panel.turn.caption, len(lesson.bench.requests)) == ("Answer 2, chorus 2, bar 1", asked)
     assert written(lesson) != first
     lesson.play_to(20)
@@ -122,13 +124,13 @@ def test_a_partner_that_has_one_answer_says_so(open_lesson):
     lesson = open_lesson()
     lesson.bench.configure(partner="replay")
     lesson.trade(34)
-    lesson.press("S", "E", "E")
+    lesson.press("S", "Ctrl+N", "Ctrl+N")
     assert lesson.panels.lick.remark.words == "The partner gave the same answer again"
 
 
 def test_kept_licks_outlast_the_window_and_are_renamed_exported_and_deleted(stolen, open_lesson, tmp_path, trash):
-    stolen.press("Y", "Y", "Up", "Y")
-    assert stolen.panels.lick.keep.text() == "Kept"
+    stolen.press("*", "*", "Up", "*")
+    assert stolen.panels.lick.keep.text() == "★ Kept"
     later = open_lesson()
     later.press("I", "F2")
     later.type("Bird & <b>me")
@@ -151,10 +153,24 @@ def test_kept_licks_outlast_the_window_and_are_renamed_exported_and_deleted(stol
 
 
 def test_with_no_take_it_says_what_to_do_and_a_study_hides_it(lesson):
-    lesson.press("S", "Return", "Up", "Left", "E", "Y")
+    lesson.press("S", "Return", "Up", "Left", "Ctrl+N", "*")
     assert "Play a take" in lesson.panels.lick.staff.state.words
     assert not any(isinstance(command, PlayLick) for command in lesson.sent)
     lesson.tell(Blind("P1"))
     lesson.trade(34)
     lesson.panels.pick(20)
     assert not lesson.panels.lick.isVisible()
+
+
+def test_a_long_lick_turns_its_page_by_a_click_and_follows_the_playhead(open_lesson):
+    lesson = open_lesson(BLUES, lambda request: Answer(run_of([60, 62, 64, 65] * 24)), trade_bars=12, first="miles")
+    lesson.trade(50)
+    lesson.press("S")
+    staff = lesson.panels.lick.staff
+    QTest.mouseClick(staff, Qt.MouseButton.LeftButton, pos=QPoint(staff.width() - 20, 40))
+    staff.grab()
+    turned = staff.scrolled_px
+    lesson.press("Return")
+    lesson.play_to(46)
+    staff.grab()
+    assert 0 < turned < staff.scrolled_px

@@ -64,7 +64,10 @@ def test_a_take_is_renamed_starred_found_by_its_star_and_deleted(listed, home, t
     listed.type("*")
     assert (rows(listing, 1), rows(listing, 2)) == (["Best so far", "Água de Beber"], ["Solar", ""])
     listed.press("Down", "Delete")
-    assert (files(home), [path.stem[20:] for path in trash.iterdir()]) == (["Blues", "★ Best so far"], ["★ Água de Beber"])
+    assert (files(home), [path.stem[20:] for path in trash.iterdir()]) == (
+        ["Blues", "★ Best so far"],
+        ["★ Água de Beber"],
+    )
 
 
 def test_a_name_that_no_file_can_have_is_refused(listed, home):
