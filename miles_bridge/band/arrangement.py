@@ -46,16 +46,18 @@ def opens_section(bar: TakeBar, request: BandRequest) -> bool:
     return regular and not marked and bar.form_bars > _LONGEST_SECTION_BARS
 
 
-def fill_beats(request: BandRequest, moment: Moment) -> float:
-    """How much of the bar's end is a fill: most at the end of the take or a section, and least to set up a turn."""
+def fill_place(request: BandRequest, moment: Moment) -> tuple[float, float] | None:
+    """The first and last beats of the bar's fill. The longest ends the take or a section, a short one sets up a turn,
+    and one in a gap comes early in the bar, while the gap is still likely to be open."""
     bar, after, busy = request.bar, next(iter(request.following), None), moment.mood.busy
+    pulses = pulses_of(bar.bar.meter)
     if after is None or opens_section(after, request):
         counts = 4 if moment.rng.random() < busy - 0.2 else 2
-    elif moment.mood.gap:
-        counts = 2
     elif after.side != bar.side and (moment.ends_phrase or all(one.side == bar.side for one in request.before[-2:])):
-        counts = 2 if moment.rng.random() < 0.3 + 0.4 * busy + (moment.tempo_bpm > 200) else 1
+        counts = 2 if moment.mood.gap or moment.rng.random() < 0.3 + 0.4 * busy + (moment.tempo_bpm > 200) else 1
+    elif moment.mood.gap and len(pulses) > 1:
+        return pulses[1].beat, pulses[3].beat if len(pulses) > 3 else bar.bar.beats
     else:
-        return 0.0
-    pulses = pulses_of(bar.bar.meter)
-    return sum(pulse.length_beats for pulse in pulses[max(len(pulses) - counts, counts < 4) :])
+        return None
+    filled = pulses[max(len(pulses) - counts, counts < 4) :]
+    return (filled[0].beat, bar.bar.beats) if filled else None

@@ -8,7 +8,7 @@ from random import Random
 
 from miles_bridge.band import arrangement, drums
 from miles_bridge.band.bass import Bassist
-from miles_bridge.band.comping import Comper
+from miles_bridge.band.comping import HELD, Comper
 from miles_bridge.band.ending import LAST_BAR_COMPING, closing_chord, closing_notes
 from miles_bridge.band.grid import spans_of
 from miles_bridge.band.listening import Listener
@@ -42,6 +42,7 @@ class Band:
             return _in_order({"drums": drums.count_in(bar.bar)})
         if request.occasion == "ending":
             return _in_order(closing_notes(self._closing_chord(request), bar.bar.beats, request.tempo_bpm, style))
+        request = replace(request, before=tuple(one for one in request.before if one.song_bar >= 0))
         if bar.form_bar == 0:
             self._chorus.clear()
         self._chorus[bar.form_bar] = bar.bar
@@ -87,7 +88,7 @@ class Band:
             return self._drummer.play(moment, style.drums, plain=True)
         returns = any(arrangement.is_drum_solo(request, one) for one in request.before[-1:])
         marks = arrangement.opens_section(bar, request) and (bar.form_bar == 0 or moment.mood.busy > -0.3)
-        return self._drummer.play(moment, style.drums, arrangement.fill_beats(request, moment), returns or marks)
+        return self._drummer.play(moment, style.drums, arrangement.fill_place(request, moment), returns or marks)
 
     def _bass(self, request: BandRequest, moment: Moment, style: Style, tacet: bool) -> list[Note]:
         if tacet or moment.mood.player_walks:
@@ -96,17 +97,18 @@ class Band:
         return self._bassist.play(moment, style, NO_CHORD if request.following else self._closing_chord(request))
 
     def _comping(self, request: BandRequest, moment: Moment, style: Style, tacet: bool) -> list[Note]:
-        """It leaves the chords to a left hand, be it the player's or MILES's. Behind MILES, it is as spare as it can
-        be for a player who comps in their own turns, and it answers a gap with a busier figure."""
+        """It leaves the chords to a left hand, be it the player's or MILES's. If the player comps only in their own
+        turns, it marks the changes with two voices in MILES's. It answers a gap with a busier figure."""
         mood = moment.mood
         if tacet or mood.player_comps or (request.voice == "piano" and request.bar.side == "miles"):
             self._comper.rest()
             return []
         if mood.two_handed:
-            return self._comper.play(moment, style, None)
+            return self._comper.play(moment, style, "." if request.bar.form_bar % 4 else HELD, voices=2)
         if mood.gap:
             moment = replace(moment, mood=replace(mood, busy=max(mood.busy, 0.8)))
-        return self._comper.play(moment, style, style.comping(moment) if request.following else LAST_BAR_COMPING)
+        pattern = style.comping(moment) if request.following else LAST_BAR_COMPING
+        return self._comper.play(moment, style, pattern, style.voices)
 
     def _closing_chord(self, request: BandRequest) -> Chord:
         last = request.bar

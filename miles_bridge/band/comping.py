@@ -46,12 +46,11 @@ class Comper:
     def rest(self) -> None:
         self._pushed = None
 
-    def play(self, moment: Moment, style: Style, pattern: str | None) -> list[Note]:
-        """One bar. With no pattern it only marks the changes, with two voices."""
+    def play(self, moment: Moment, style: Style, pattern: str, voices: int) -> list[Note]:
         spans = [*moment.spans, *moment.ahead[:_LOOKAHEAD_CHORDS]]
         pushed, self._pushed = self._pushed == spans[0].place, None
-        voicings = self._voicings(moment, style, spans, pushed, style.voices if pattern else 2)
-        hits = [hit for hit in hits_of(pattern or ".", moment.slots) if hit.beat >= _RING_BEATS * pushed]
+        voicings = self._voicings(moment, style, spans, pushed, voices)
+        hits = [hit for hit in hits_of(pattern, moment.slots) if hit.beat >= _RING_BEATS * pushed]
         struck: list[tuple[Hit, Voicing]] = []
         may_push = moment.may_push and not (moment.bar.head and moment.bar.melody)
         for index, (span, voicing) in enumerate(zip(moment.spans, voicings, strict=False)):

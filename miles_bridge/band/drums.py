@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -19,9 +20,14 @@ from miles_bridge.music.swing import offbeat_at, swung
 
 _LETTERS = {kit.KICK: "k", kit.SNARE: "s", kit.SIDE_STICK: "x", kit.PEDAL_HAT: "p"} | dict.fromkeys(kit.TOMS, "s")
 _WEIGHTS = {"X": 1.2, "o": 0.68}
+_SAME_HAND: dict[int, tuple[int, ...]] = dict.fromkeys(kit.TIME_CYMBALS, (kit.CRASH,)) | {
+    kit.SNARE: (kit.SIDE_STICK,),
+    kit.CLOSED_HAT: (kit.OPEN_HAT, kit.CRASH),
+}
+"""A drum gives way to these."""
 _QUICKEST_S = 0.095
 """Learned strokes between the eighths are left out where they would come quicker than this."""
-_DRIFT_KEPT, _MOST_LATE_BEATS = 0.7, 0.06
+_DRIFT_KEPT, _MOST_LATE_S, _MOST_LATE_BEATS = 0.7, 0.035, 0.1
 _KICK_STRAYS = 0.4
 """The kick strays less than the drummers' did, since it plays with the bass."""
 _VELOCITY_STRAYS = 0.7
@@ -87,41 +93,54 @@ def _drawn(moment: Moment, drums: Drums, groove: Groove) -> Iterator[_Stroke]:
                 yield _Stroke(at, kit.LETTERS[letter], *_touch(groove, letter, place)[1:])
 
 
+def _fill(moment: Moment, drums: Drums, length_beats: float) -> Iterator[Note]:
+    bar, energy = moment.bar, min(max(0.5 + 0.3 * moment.mood.busy, 0), 1)
+    for note in fill(moment.rng, bar.style, length_beats, moment.tempo_bpm, bar.feel, energy, bar.bar.meter[1] >= 8):
+        yield replace(note, velocity=moment.velocity(note.velocity * drums.level))
+
+
+def _apart(notes: list[Note]) -> list[Note]:
+    """Without a stroke that strayed on to the one before it on the same drum."""
+    free_beats: dict[int, float] = {}
+    kept = []
+    for note in sorted(notes):
+        if note.onset_beats >= free_beats.get(note.pitch, 0):
+            free_beats[note.pitch] = note.end_beats
+            kept.append(note)
+    return kept
+
+
 class Drummer:
     def __init__(self) -> None:
         self._grooves, self._drift = tables()[0], 0.0
 
     def play(
-        self, moment: Moment, drums: Drums, fill_beats: float = 0, crash: bool = False, plain: bool = False
+        self,
+        moment: Moment,
+        drums: Drums,
+        filled: tuple[float, float] | None = None,
+        crash: bool = False,
+        plain: bool = False,
     ) -> list[Note]:
-        """One bar as it is played, which may open with a crash and end with a fill. A `plain` one is only time."""
-        groove, bar, start = self._grooves[drums.groove], moment.bar, moment.bar.bar.beats - fill_beats
+        """One bar as it is played. It may open with a crash, and have a fill between two beats, under which only the
+        hi-hat's pedal goes on. A `plain` bar is only the written time."""
+        groove, (start, end) = self._grooves[drums.groove], filled or (0, 0)
         strokes = {(one.beat, one.drum): one for one in (() if plain else _drawn(moment, drums, groove))}
         strokes |= {(one.beat, one.drum): one for one in _written(moment, drums, groove)}
-        for beat, drum in list(strokes):
-            instead = (kit.SIDE_STICK,) if drum == kit.SNARE else (kit.OPEN_HAT,) if drum == kit.CLOSED_HAT else ()
-            if (
-                (beat >= start and drum != kit.PEDAL_HAT)
-                or (crash and beat == 0 and drum in kit.TIME_CYMBALS)
-                or any((beat, other) in strokes for other in instead)
-            ):
-                del strokes[beat, drum]
         if crash:
             strokes |= {(0.0, drum): _Stroke(0.0, drum, 74, 0) for drum in (kit.CRASH, kit.KICK)}
-        notes = self._played(moment, drums, groove, sorted(strokes.values()))
-        if fill_beats:
-            energy = min(max(0.5 + 0.3 * moment.mood.busy + 0.2 * moment.mood.loud, 0), 1)
-            compound = bar.bar.meter[1] >= 8
-            figure = fill(moment.rng, bar.style, fill_beats, moment.tempo_bpm, bar.feel, energy, compound)
-            gain = moment.velocity(100) / 100 * drums.level
-            notes += [
-                Note(n.onset_beats, n.length_beats, n.pitch, min(max(round(n.velocity * gain), kit.FAINTEST), 124))
-                for n in shifted(figure, start)
-            ]
-        return notes
+        kept = [
+            one
+            for (beat, drum), one in sorted(strokes.items())
+            if (not start <= beat < end or drum in (kit.PEDAL_HAT, kit.CRASH))
+            and not any((beat, other) in strokes for other in _SAME_HAND.get(drum, ()))
+        ]
+        notes = self._played(moment, drums, groove, kept)
+        return _apart([*notes, *shifted(_fill(moment, drums, end - start), start)] if filled else notes)
 
     def _played(self, moment: Moment, drums: Drums, groove: Groove, strokes: list[_Stroke]) -> list[Note]:
         rng, notes, count = moment.rng, [], -1
+        most = min(_MOST_LATE_S * moment.tempo_bpm / 60, _MOST_LATE_BEATS)
         written = (Note(one.beat, 0, one.drum) for one in strokes)
         for one, due in zip(strokes, swung(written, offbeat_at(moment.tempo_bpm, moment.bar.feel)), strict=True):
             if int(one.beat) > count:
@@ -131,7 +150,6 @@ class Drummer:
                 )
             late_ms = one.late_ms + rng.gauss(self._drift * groove.drift_ms, groove.spread_ms)
             late_ms *= _KICK_STRAYS if one.drum == kit.KICK else 1
-            most = _MOST_LATE_BEATS * min(moment.slots[0].length_beats, 1)
             late = min(max(late_ms * moment.tempo_bpm / 60_000, -most), most)
             onset = min(max(due.onset_beats + late, 0.0), moment.bar.bar.beats - 2 * kit.STROKE_BEATS)
             touch = (

@@ -19,7 +19,7 @@ _USUAL_RATE, _RATE_BPM = 1.15, 140
 _TOGETHER_S = 0.045
 _LEFT_HAND_TOP, _LEFT_HAND_BOTTOM, _BASS_TOP = 69, 62, 50
 _PUSH_BEATS = 0.6
-_GAP_BEATS, _GAP_S = 3.0, 1.2
+_GAP_BEATS, _GAP_S = 2.5, 1.1
 _PLAYERS_SHARE = 0.4
 """How much the player's last turn still counts while MILES answers it."""
 _NOTICED = 0.2
@@ -54,9 +54,11 @@ def _arc(request: BandRequest) -> float:
 
 
 def _has_chords(strikes: Sequence[Sequence[Note]]) -> bool:
-    """A low chord of three notes, or two of two."""
+    """A low chord of three notes, or two of two. A crushed grace note is not one."""
     lows = ([note.pitch for note in strike if note.pitch <= _LEFT_HAND_TOP] for strike in strikes)
-    sizes = [len({pitch % 12 for pitch in low}) for low in lows if low and min(low) <= _LEFT_HAND_BOTTOM]
+    sizes = [
+        len({pitch % 12 for pitch in low}) for low in lows if low and min(low) <= min(_LEFT_HAND_BOTTOM, max(low) - 3)
+    ]
     return sum(size - 1 for size in sizes) >= 2
 
 

@@ -3,10 +3,12 @@ from statistics import fmean
 
 import pytest
 
+from miles_bridge.app.offline import trade
 from miles_bridge.band import kit
 from miles_bridge.band.styles import STYLES
 from miles_bridge.music.notes import Note
 from tests.band.playing import backing, calls, part_of
+from tests.rig.bench import Bench
 from tests.support import chart_of
 
 CHART = chart_of()
@@ -68,7 +70,7 @@ def test_the_comping_keeps_out_of_the_soloists_register():
 def test_a_long_gap_gets_one_fill():
     played = [Note(beat / 2, 0.4, 72) for beat in range(8)]
     cymbals = [n for n in heard("drums", played, "rock", trade_bars=0) if n.pitch in kit.TIME_CYMBALS]
-    assert set(range(11)) - bars_with(n for n in cymbals if 2.2 < n.onset_beats % 4 < 3.8) == {3}
+    assert set(range(11)) - bars_with(n for n in cymbals if 1.2 < n.onset_beats % 4 < 2.8) == {2}
 
 
 def test_a_take_builds():
@@ -82,9 +84,23 @@ def test_the_band_lays_out_for_drum_fours_and_comes_back_on_the_downbeat(style):
     take = backing(CHART, 24, style, trade_bars=4, voice="drums")
     assert [bool(bar) for bar in take] == [index // 4 % 2 == 0 for index in range(24)]
     assert all(note.end_beats <= 4 for _, note in take[3])
-    assert {part for part, note in take[8] if note.onset_beats < 0.07} >= {"drums", "bass"}
+    assert {part for part, note in take[8] if note.onset_beats < 0.1} >= {"drums", "bass"}
 
 
 def test_it_makes_room_for_miles_on_piano_and_accompanies_a_whole_solo_on_drums():
     assert {bar // 4 % 2 for bar in bars_with(heard("comping", (), voice="piano"))} == {0}
     assert bars_with(heard("bass", (), voice="drums", solo=True)) == set(range(48))
+
+
+@pytest.mark.parametrize(("style", "voice"), [("swing", "line"), ("afro-cuban", "piano")])
+def test_one_seed_and_input_give_one_band_live_or_offline(style, voice):
+    played = calls(24, 0.5, 100, left_hand=True)
+    bench = Bench(partner=None, band=True, choruses=2, tempo_bpm=120, band_style=style, voice=voice)
+    bench.band_s = 0.03
+    start_s = bench.start()
+    bench.play([Note(-3, 1, 60, 120), *played], start_s)
+    bench.run(start_s + 52)
+    (live,) = bench.takes
+    offline = trade(CHART, bench.settings, live.player_events, live.tempos, band=True)
+    after_count_in = {part: tuple(n for n in notes if n.onset_beats >= 0) for part, notes in live.band_notes.items()}
+    assert after_count_in == offline.band_notes and len(after_count_in) == 3

@@ -3,35 +3,23 @@
 from __future__ import annotations
 
 import pkgutil
-import re
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from miles_bridge.band.style import Style
-    from miles_bridge.music.swing import Feel
+from miles_bridge.band.style import Style
+from miles_bridge.music.swing import Feel
 
-STYLES = tuple(sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)))
+_BY_NAME: dict[str, Style] = {
+    module.name.replace("_", "-"): import_module(f"{__name__}.{module.name}").STYLE
+    for module in pkgutil.iter_modules(__path__)
+}
+"""All are loaded at once, so that a change of style never makes the timing process wait for an import."""
+STYLES = tuple(sorted(_BY_NAME))
 USUAL_STYLE = "swing"
 
 
 def style_named(name: str) -> Style:
     """A name that is not known, as from a take made with a style since removed, gets the usual style."""
-    module = (name if name in STYLES else USUAL_STYLE).replace("-", "_")
-    style: Style = import_module(f"{__name__}.{module}").STYLE
-    return style
-
-
-def styles_named_in(text: str) -> list[str]:
-    """The styles whose words stand in `text`, which is in lower case. Straight ones come first."""
-    named = [name for name in STYLES if re.search(rf"\b(?:{style_named(name).words})(?![a-z])", text)]
-    return sorted(named, key=lambda name: style_named(name).feel != "straight")
-
-
-def style_for(text: str, meter: tuple[int, int]) -> str:
-    """The style that is made for this meter, or else the one that `text` names, or else the usual one."""
-    named = (name for name in styles_named_in(text) if name not in (USUAL_STYLE, "waltz"))
-    return "waltz" if meter == (3, 4) else next(named, USUAL_STYLE)
+    return _BY_NAME.get(name, _BY_NAME[USUAL_STYLE])
 
 
 def feel_of(chosen: str | None, written: str, written_feel: Feel) -> Feel:
