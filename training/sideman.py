@@ -1,4 +1,4 @@
-"""Training `sideman`'s network."""
+"""Training `sideman`'s networks."""
 
 from __future__ import annotations
 
@@ -16,17 +16,24 @@ from miles_bridge.music.phrase import Solo
 from miles_bridge.partners import sideman
 from miles_bridge.partners.sideman.chord_tables import KEY_CHANNEL
 from miles_bridge.partners.sideman.network import LAGS, MATCH_DEPTH, MOVES, Sight
-from miles_bridge.partners.sideman.network_input import FIELD_STARTS, TEMPO_FIELD, UNAIMED, VOCABULARY, WAIT_STEPS
-from training.examples import examples
+from miles_bridge.partners.sideman.network_input import (
+    FIELD_STARTS,
+    PACE_FIELD,
+    TEMPO_FIELD,
+    TIME_LEFT_FIELD,
+    VOCABULARY,
+    WAIT_STEPS,
+)
+from training.examples import Example, countdowns, example_of
 from training.line_network import TrainableLineNetwork
+from training.touch_network import trained_touch
 
-EPOCHS = 24
+EPOCHS = 28
 WEIGHTS = Path(sideman.__file__).with_name("sideman.npz")
 PROBE = WEIGHTS.with_name("sideman_probe.npz")
 
 _NOTES, _LINES = 64, 32
 _RATE, _DECAY = 4e-3, 0.4
-_AIMED_SHARE, _AIMED_RUN = 0.4, 16
 _KEY_NOISE = 0.15
 
 
@@ -34,8 +41,10 @@ def train(solos: Sequence[Solo], held_out: Sequence[Solo]) -> None:
     """Write the weights, and PyTorch's output for a made-up input so that tests can check numpy against it."""
     started_s = time.process_time()
     torch.manual_seed(0)
-    columns = [torch.cat(column) for column in zip(*_lines(solos), strict=True)]
-    tests = _lines(held_out)
+    rng, examples, tests = np.random.default_rng(0), _examples(solos), _examples(held_out)
+    touch = trained_touch(examples, tests)
+    columns = [torch.cat(column) for column in zip(*map(_tensors, examples), strict=True)]
+    test_lines = [_counted_down(_tensors(test), [test], rng) for test in tests]
     count, channels = columns[1].shape[:2]
     network = TrainableLineNetwork(VOCABULARY, channels, len(WAIT_STEPS))
     print(f"sideman: {count} notes, {sum(weight.numel() for weight in network.parameters())} weights", flush=True)
@@ -44,23 +53,32 @@ def train(solos: Sequence[Solo], held_out: Sequence[Solo]) -> None:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=EPOCHS * batches, pct_start=0.08)
     for epoch in range(EPOCHS):
         network.train()
+        counted = _counted_down(columns, examples, rng)
         for _ in range(batches):
             rows = torch.arange(_NOTES)[:, None] + torch.randint(count - _NOTES, (_LINES,))
-            aimed = (torch.rand(_NOTES // _AIMED_RUN, _LINES) < _AIMED_SHARE).repeat_interleave(_AIMED_RUN, dim=0)
-            wait_loss, move_loss, _ = _losses(network, _blurred([column[rows] for column in columns]), aimed)
+            wait_loss, move_loss, _ = _losses(network, _blurred([column[rows] for column in counted]))
             optimiser.zero_grad()
             (wait_loss + move_loss).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()
-        print(f"epoch {epoch + 1}: {_report(network, tests)}, {time.process_time() - started_s:.0f} s", flush=True)
-    np.savez_compressed(WEIGHTS, **network.exported())
+        print(f"epoch {epoch + 1}: {_report(network, test_lines)}, {time.process_time() - started_s:.0f} s", flush=True)
+    np.savez_compressed(WEIGHTS, **network.exported(), **touch)
     np.savez_compressed(PROBE, **_probe(network.half().float(), channels))
 
 
-def _lines(solos: Sequence[Solo]) -> list[list[Tensor]]:
-    arrays = filter(None, (examples(solo.phrase) for solo in solos))
-    return [[torch.from_numpy(np.ascontiguousarray(array)) for array in line] for line in arrays]
+def _examples(solos: Sequence[Solo]) -> list[Example]:
+    return [example for solo in solos if (example := example_of(solo.phrase))]
+
+
+def _tensors(example: Example) -> list[Tensor]:
+    return [torch.from_numpy(np.ascontiguousarray(array)) for array in (*example.sight, example.waits, example.moves)]
+
+
+def _counted_down(columns: list[Tensor], examples: Sequence[Example], rng: np.random.Generator) -> list[Tensor]:
+    ids, drawn = columns[0].clone(), np.concatenate([countdowns(example.steps, rng) for example in examples])
+    ids[:, PACE_FIELD : TIME_LEFT_FIELD + 1] += torch.from_numpy(drawn)
+    return [ids, *columns[1:]]
 
 
 def _blurred(batch: list[Tensor]) -> list[Tensor]:
@@ -73,12 +91,10 @@ def _blurred(batch: list[Tensor]) -> list[Tensor]:
     return batch
 
 
-def _losses(network: TrainableLineNetwork, batch: list[Tensor], aimed: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Of the wait and of the move; and the share of moves guessed. Only `aimed` notes know where the phrase ends."""
-    ids, *rest, waits, moves = batch
-    ids = ids.clone()
-    ids[..., -1] = torch.where(aimed, ids[..., -1], FIELD_STARTS[-1] + UNAIMED)
-    wait_logits, move_logits = network(ids, *rest, waits)
+def _losses(network: TrainableLineNetwork, batch: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+    """Of the wait and of the move; and the share of moves guessed."""
+    *sight, waits, moves = batch
+    wait_logits, move_logits = network(*sight, waits)
     return (
         cross_entropy(wait_logits.flatten(0, 1), waits.flatten()),
         cross_entropy(move_logits.flatten(0, 1), moves.flatten()),
@@ -89,7 +105,7 @@ def _losses(network: TrainableLineNetwork, batch: list[Tensor], aimed: Tensor) -
 @torch.no_grad()
 def _report(network: TrainableLineNetwork, lines: list[list[Tensor]]) -> str:
     network.eval()
-    losses = [_losses(network, [column[:, None] for column in line], torch.tensor(False)) for line in lines]
+    losses = [_losses(network, [column[:, None] for column in line]) for line in lines]
     wait, move, guessed = np.average(losses, axis=0, weights=[len(line[0]) for line in lines])
     return f"held-out perplexity {math.exp(move):.2f} for pitch (top-1 {guessed:.1%}), {math.exp(wait):.2f} for rhythm"
 

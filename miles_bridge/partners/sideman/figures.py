@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -16,10 +16,12 @@ from miles_bridge.partners.sideman.network_input import SLOTS, WAIT_STEPS
 Figure = tuple[int, ...]
 """Onsets in steps from the beat."""
 
-_PLAIN = ((0,), (6,), (0, 6), (0, 4, 8), (4, 8))
+_EIGHTHS = ((0,), (6,), (0, 6))
 _SIXTEENTHS = ((0, 3, 6, 9), (3, 6, 9), (0, 6, 9), (6, 9), (0, 3, 6))
-_SEXTUPLETS = ((0, 2, 4, 6), (0, 6, 8, 10), (6, 8, 10), (0, 2, 4, 6, 8, 10), (2, 4, 6, 8, 10))
+_TRIPLETS = ((0, 4, 8), (4, 8), (0, 2, 4, 6), (0, 6, 8, 10), (6, 8, 10), (0, 2, 4, 6, 8, 10), (2, 4, 6, 8, 10))
 _SYNCOPATED = ((0, 9), (3, 9), (0, 3, 9), (9,), (3, 6))
+_HEARD_AS_SWING = ((0, 6), (6,), (0, 8), (8,))
+"""The first beat of a quarter-note triplet. Only the second beat tells it from swung eighths."""
 _QUICKEST_S = 0.064
 _SYNCOPATED_BELOW_BPM = 125
 
@@ -31,11 +33,12 @@ def division_of(figure: Sequence[int]) -> int:
     return next((n for n in DIVISIONS if not any(s * n % STEPS_PER_BEAT for s in figure)), STEPS_PER_BEAT)
 
 
-def figures_at(tempo_bpm: float, feel: Feel) -> tuple[Figure, ...]:
-    """Those that fingers can play at a tempo."""
-    syncopated = _SYNCOPATED if feel == "straight" and tempo_bpm < _SYNCOPATED_BELOW_BPM else ()
+def figures_at(tempo_bpm: float, feel: Feel, song: bool = False) -> tuple[Figure, ...]:
+    """Those that fingers can play at a tempo. A `song` in straight time has no triplets."""
+    straight = feel == "straight"
+    figures = _EIGHTHS + _SIXTEENTHS + _SYNCOPATED * (straight and tempo_bpm < _SYNCOPATED_BELOW_BPM)
     finest = max(60 / tempo_bpm / _QUICKEST_S, 2)
-    return tuple(f for f in _PLAIN + _SIXTEENTHS + _SEXTUPLETS + syncopated if division_of(f) <= finest)
+    return tuple(f for f in figures + _TRIPLETS * (not (song and straight)) if division_of(f) <= finest)
 
 
 def by_beat(steps: Sequence[int]) -> list[tuple[int, Figure]]:
@@ -46,15 +49,26 @@ def by_beat(steps: Sequence[int]) -> list[tuple[int, Figure]]:
 
 def tidied(steps: Sequence[int], figures: Sequence[Figure]) -> list[int | None]:
     """Each beat's onsets moved to the nearest figure; None for a note that no figure has room for."""
-    tidy: list[int | None] = []
-    for start, played in by_beat(steps):
-        size = max(len(figure) for figure in figures if len(figure) <= len(played))
-        nearest = min(
-            (figure for figure in figures if len(figure) == size),
-            key=lambda figure: sum((a - b + 0.1) ** 2 for a, b in zip(figure, played, strict=False)),
-        )
-        tidy += [start + step for step in nearest] + [None] * (len(played) - size)
-    return tidy
+    beats = dict(by_beat(steps))
+    tidy = {start: _nearest(played, tuple(figures)) for start, played in beats.items()}
+    for start, played in beats.items():
+        second, after = start + STEPS_PER_BEAT, beats.get(start + 2 * STEPS_PER_BEAT, ())
+        if (4, 8) in figures and played in _HEARD_AS_SWING and beats.get(second) in ((4,), (3,)) and after[:1] == (0,):
+            tidy[start], tidy[second] = (*played[:-1], 8), (4,)
+    return [
+        start + tidy[start][index] if index < len(tidy[start]) else None
+        for start, played in beats.items()
+        for index in range(len(played))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _nearest(played: Figure, figures: tuple[Figure, ...]) -> Figure:
+    size = max(len(figure) for figure in figures if len(figure) <= len(played))
+    return min(
+        (figure for figure in figures if len(figure) == size),
+        key=lambda figure: sum((a - b + 0.1) ** 2 for a, b in zip(figure, played, strict=False)),
+    )
 
 
 def bits_of(steps: Sequence[int]) -> int:
@@ -70,5 +84,8 @@ def onward_waits(figures: tuple[Figure, ...]) -> NDArray[np.bool_]:
         allowed[bits_of(figure)] |= leaves
         for count in range(1, len(figure)):
             allowed[bits_of(figure[:count])] |= figure[count] == WAIT_STEPS
+    if (4, 8) in figures:
+        for before, step in (((0,), 8), ((0, 8), 16), ((8,), 16), ((4,), 12)):
+            allowed[bits_of(before)] |= step == WAIT_STEPS
     allowed[~allowed.any(axis=1)] = leaves
     return allowed

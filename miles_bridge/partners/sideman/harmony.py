@@ -6,6 +6,7 @@ import numpy as np
 
 from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.partners.sideman.chord_tables import CORE, HALF_BEAT, NAMED, SCALE, ChordTables
+from miles_bridge.partners.sideman.idiom import Idiom
 from miles_bridge.partners.sideman.network import Floats, Ints
 
 CLASH = 1.0
@@ -15,20 +16,25 @@ _MAJOR_SCALES = np.array([np.roll([1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 0, 1], tonic) f
 
 
 class Harmony:
-    def __init__(self, tables: ChordTables, profile: Floats) -> None:
+    def __init__(self, tables: ChordTables, idiom: Idiom) -> None:
         self._tables = tables
         core, named, scale = (tables.marks[:, row] > 0 for row in (CORE, NAMED, SCALE))
         free = ~core.any(axis=1, keepdims=True)
-        in_key = profile >= _RARE
+        blue = np.isin(np.arange(12), list(idiom.blues_scale))
+        in_key = (np.array(idiom.profile) >= _RARE) | blue | np.isin(np.arange(12), list(idiom.key_scale))
         rubs = np.roll(core, 1, axis=1)
         self.tension: Floats = np.select(
-            [core | free, named, rubs, scale], [0.0, COLOUR / 2, CLASH, COLOUR], _OUTSIDE
+            [core | free, named, rubs, scale | blue], [0.0, COLOUR / 2, CLASH, COLOUR], _OUTSIDE
         ).astype(np.float32)
         """[cell, pitch class]: 0 on a chord tone, up to `CLASH` a semitone above one."""
         diatonic = (scale @ _MAJOR_SCALES.T).max(axis=1, keepdims=True) == scale.sum(axis=1, keepdims=True)
         self.off_colour = ~diatonic & ~scale
         """[cell, pitch class]: outside the scale of an altered or diminished chord."""
-        self._foreign = _OUTSIDE * ~(scale | (free & in_key)) + _OUT_OF_KEY * ~(in_key | named)
+        self.out_of_key = ~scale & bool(idiom.key_scale)
+        """[cell, pitch class]: outside the key of a song."""
+        self.home = blue | (bool(idiom.key_scale) & (core | ~(np.roll(scale, 6, axis=1) & scale)))
+        """[cell, pitch class]: in the blues scale of a blues, or in a song's pentatonic scale or chord."""
+        self._foreign = _OUTSIDE * ~(scale | blue | (free & in_key)) + _OUT_OF_KEY * ~(in_key | named) + self.out_of_key
 
     def cells_heard(self, steps: Ints, gaps: Ints) -> Ints:
         """Where each note's chord is. One that is pushed ahead of a beat and held over it belongs to that beat."""

@@ -1,177 +1,200 @@
-"""Playing through many plans at once with the network."""
+"""Playing several lines through one plan at once, with the network."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from miles_bridge.music.grid import STEPS_PER_BEAT
 from miles_bridge.partners.sideman.answer_targets import AnswerTargets
-from miles_bridge.partners.sideman.figures import SLOT_BITS, bits_of
+from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
+from miles_bridge.partners.sideman.figures import SLOT_BITS, onward_waits
+from miles_bridge.partners.sideman.harmony import CLASH, COLOUR
 from miles_bridge.partners.sideman.hearing import Tone
-from miles_bridge.partners.sideman.network import MOVES, Floats, Ints, LineNetwork
+from miles_bridge.partners.sideman.ideas import Device, Idea
+from miles_bridge.partners.sideman.network import MOVES, REACH, Floats, Ints, LineNetwork
 from miles_bridge.partners.sideman.network_input import (
-    FAR,
-    UNAIMED,
+    BREATH,
     WAIT_BEATS,
     WAIT_STEPS,
-    aim_at,
-    pace_of,
+    countdown,
     recent_pitches,
     sight_of,
     sight_of_line,
     wait_between,
 )
-from miles_bridge.partners.sideman.plan import Anchor
-from miles_bridge.partners.sideman.steering import BARRED, Anchors, Steering
+from miles_bridge.partners.sideman.plan import Plan
 
+_LINES, _FINISHERS = 8, 6
 _PRIMING_NOTES = 16
-_GIVEN_UP_SHARE = 0.25
-_PACE_SLACK_BEATS = 3
+_BARRED = np.float32(1e4)
+_ROAM_SEMITONES = 17
+_BEND_COSTS = np.array([0.0, 4.5, 7.5, 14.0])
+"""For bending one of the motif's intervals by so many semitones, in nats like every cost here."""
+_WRONG_WAY_COST = 7.0
+_SEQUENCE_COSTS = np.array([15.0, 0.5, 0.0, 0.5, 1.0, 1.0, 3.5, 2.5, 15.0], np.float32)
+"""For repeating a motif so many semitones away."""
+_OFF_COLOUR_COST = 0.6
+"""The solos have few altered and diminished chords, and the network tends to play through them."""
+_PLODDING_COST, _REST_BONUS = 0.5, 0.6
+"""Given a number of notes to spread, the network leans on quarter notes, where a soloist would run and then rest."""
+_HOME_BONUS = 0.6
+_KEYS = np.arange(-REACH, 128 + REACH)
+_MOVE_ROWS = np.arange(len(MOVES))
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     """One line, as arrays with an entry a note."""
 
     steps: Ints
     pitches: Ints
     gaps: Ints
-    anchors: list[Anchor | None]
-    pitch_surprise: Floats
-    wait_surprise: Floats
-    """Both in nats, as the network has them before any steering."""
+    surprise: Floats
+    """At each pitch, in nats, as the network has it before any steering."""
 
 
-class _Lines(NamedTuple):
-    """The unfinished lines, each about to play a note at `steps`."""
+class _Course:
+    """A plan as tables with a row for each step from its entry to its landing."""
 
-    rows: Ints
-    due: Ints
-    """The index of the next anchor in the line's plan."""
-    last_steps: Ints
-    steps: Ints
-    figures: Ints
-    """The onsets of the present beat, as bits."""
-    recent: Ints
-    state: Floats
-
-
-class _Sampled(NamedTuple):
-    """One note of each line."""
-
-    rows: Ints
-    steps: Ints
-    pitches: Ints
-    gaps: Ints
-    anchor_indices: Ints
-    moves: Ints
-    move_logits: Floats
-    waits: Ints
-    wait_logits: Floats
-
-
-class Improviser:
-    def __init__(self, network: LineNetwork, targets: AnswerTargets) -> None:
-        self._network, self._targets, self._steering = network, targets, Steering(targets)
-        self._heat = 0.8 + 0.4 * targets.adventure
-
-    def play(
-        self, history: Sequence[Tone], plans: Sequence[Sequence[Anchor]], notes: float, rng: np.random.Generator
-    ) -> list[Candidate]:
-        """A line of about so many `notes` for most of the plans; those that run on longest are given up."""
-        width = max(len(plan) for plan in plans)
-        table = np.array([[*plan, *[plan[-1]] * (width - len(plan))] for plan in plans], np.int64)
-        lines = self._primed(history, table[:, 0, 0])
-        played: list[_Sampled] = []
-        while len(lines.rows) > _GIVEN_UP_SHARE * len(plans):
-            lines, note = self._advanced(lines, table, notes - len(played), rng)
-            played.append(note)
-        whole = _Sampled(*(np.concatenate(column) for column in zip(*played, strict=True)))
-        surprises = _surprise(whole.move_logits, whole.moves), _surprise(whole.wait_logits, whole.waits)
-        candidates = []
-        for row in sorted(set(range(len(plans))) - set(lines.rows.tolist())):
-            own = np.flatnonzero(whole.rows == row)
-            anchors = [plans[row][index] if index >= 0 else None for index in whole.anchor_indices[own].tolist()]
-            line = whole.steps[own], whole.pitches[own], whole.gaps[own]
-            candidates.append(Candidate(*line, anchors, surprises[0][own], surprises[1][own]))
-        return candidates
-
-    def _primed(self, history: Sequence[Tone], entries: Ints) -> _Lines:
-        """Lines that start at `entries`, after the network has heard what went before."""
-        setting, count, first = self._targets.setting, len(entries), int(entries.min())
-        tones = [tone for tone in history if tone.step < first][-_PRIMING_NOTES:]
-        silence = Tone(first - WAIT_BEATS * STEPS_PER_BEAT, setting.centre_pitch)
-        steps, pitches = np.array(tones or [silence], np.int64).T
-        state = self._network.start()
-        if tones:
-            paces, aims = pace_of(np.full(len(tones), self._targets.pace)), np.full(len(tones), UNAIMED)
-            state = self._network.feed_line(state, sight_of_line(setting, steps, pitches, paces, aims))[-1:]
-        beat_so_far = bits_of([tone.step for tone in tones if tone.step >= first - first % STEPS_PER_BEAT])
-        return _Lines(
-            rows=np.arange(count),
-            due=np.zeros(count, np.int64),
-            last_steps=steps[-1:].repeat(count),
-            steps=entries,
-            figures=SLOT_BITS[entries % STEPS_PER_BEAT] | beat_so_far,
-            recent=recent_pitches(pitches, setting.centre_pitch)[-1:].repeat(count, axis=0),
-            state=state.repeat(count, axis=0),
+    def __init__(self, plan: Plan, idea: Idea, targets: AnswerTargets) -> None:
+        steps = np.arange(plan.entry, plan.landing + 1)
+        fixed = np.array([anchor.step for anchor in plan.motif], np.int64)
+        first, last = (fixed[0], fixed[-1]) if plan.motif else (plan.landing + 1, plan.landing + 1)
+        goals = np.append(fixed, plan.landing)
+        self.goals = np.append(goals[goals.searchsorted(steps[:-1], side="right")], plan.landing + 4 * STEPS_PER_BEAT)
+        """The next note that the plan fixes."""
+        self.limits = self.goals - self.goals % STEPS_PER_BEAT
+        """A wait that ends later than this goes to the goal instead."""
+        self.limits[steps < first] = np.minimum(self.limits, first - plan.before)[steps < first]
+        self.limits[((steps >= first) & (steps < last)) | (steps == plan.landing)] = plan.entry - 1
+        ahead = (steps < first) & bool(plan.motif)
+        self.fixed_notes = ahead * len(fixed)
+        self.steps_left = (
+            plan.landing - steps - ahead * np.minimum(last - first + plan.before + plan.after, plan.landing - steps)
         )
+        """The network counts down the notes and the time that the motif leaves it."""
+        gaps = WAIT_STEPS - steps[:, None] % STEPS_PER_BEAT
+        hurried = float(np.interp(targets.quick_share, (0, 0.25), (1.0 + 8 * max(1.1 - targets.pace, 0), 0.0)))
+        plodding = min(targets.pace, 1) * (_PLODDING_COST * (gaps == STEPS_PER_BEAT) - _REST_BONUS * (gaps > BREATH))
+        too_soon = gaps < np.where(steps == last, max(plan.after, 1), 1)[:, None]
+        self.wait_costs = _BARRED * too_soon + hurried * (WAIT_STEPS % HALF_BEAT > 0) + plodding
+        self.move_costs = np.zeros((len(steps), len(MOVES)), np.float32)
+        self.key_costs = np.tile(_key_costs(targets), (len(steps), 1))
+        self.repeats = np.zeros(len(steps), bool)
+        """Whether the motif starts again."""
+        for anchor in plan.motif:
+            row = anchor.step - plan.entry
+            if anchor.costs is None:
+                self.move_costs[row] = _bend_costs(anchor.move, idea.device, targets.controls.response)
+            else:
+                self.key_costs[row, REACH:-REACH] += anchor.costs
+                self.repeats[row] = anchor.step > first
 
-    def _advanced(
-        self, lines: _Lines, table: Ints, notes_left: float, rng: np.random.Generator
-    ) -> tuple[_Lines, _Sampled]:
-        """Choose each line's wait and then its pitch, so that the pitch suits the note's length."""
-        rows, due, last_steps, steps, figures, recent, state = lines
-        network, silences = self._network, table[rows, -1, 0]
-        cued = table[rows, due, 0] == steps
-        anchors, coming = Anchors(*(table[rows, due].T * cued)), Anchors(*table[rows, due + cued].T)
-        paces = self._paces(notes_left, silences - steps)
-        sight = sight_of(self._targets.setting, recent, last_steps, steps, paces, _aims(steps, anchors, coming))
+
+def improvised(
+    network: LineNetwork,
+    targets: AnswerTargets,
+    history: Sequence[Tone],
+    plan: Plan,
+    idea: Idea,
+    notes: float,
+    rng: np.random.Generator,
+) -> list[Candidate]:
+    """Lines of about so many `notes` to follow `history`. A note's wait is drawn first, then a pitch to suit it."""
+    setting, course, tension_costs = targets.setting, _Course(plan, idea, targets), _tension_costs(targets)
+    onward = _BARRED * ~onward_waits(targets.figures)
+    heat = np.float32(0.8 + 0.4 * targets.controls.adventure)
+    state, recent, last_steps = (part.repeat(_LINES, axis=0) for part in _primed(network, targets, history, plan.entry))
+    steps = np.full(_LINES, plan.entry)
+    figures, landed = SLOT_BITS[steps % STEPS_PER_BEAT], np.zeros(_LINES, bool)
+    played: list[tuple[Ints, Ints, Ints, Ints, Floats]] = []
+    while landed.sum() < _FINISHERS:
+        rows, lasts = steps - plan.entry, recent[:, -1:]
+        notes_left = np.maximum(notes - 1 - len(played) - course.fixed_notes[rows], 0) * (steps < plan.landing)
+        sight = sight_of(setting, recent, last_steps, steps, countdown(notes_left, course.steps_left[rows]))
         state = network.feed(state, sight)
-        wait_logits, next_steps = network.wait_logits(state), coming.step
-        if not coming.joined.all():
-            onsets = table[rows, :, 0]
-            spare = notes_left - 1 - ((onsets > steps[:, None]) & (onsets < silences[:, None])).sum(axis=1)
-            costs = self._steering.wait_costs(steps, figures, anchors, coming, spare)
-            drawn = steps - steps % STEPS_PER_BEAT + WAIT_STEPS[_drawn(wait_logits - costs, rng)]
-            next_steps = np.where(coming.joined | (costs.min(axis=1) >= BARRED), coming.step, drawn)
-        waits, gaps, ending = wait_between(steps, next_steps), next_steps - steps, next_steps >= silences
-        move_logits = network.move_logits(state, sight, waits)
-        costs = self._steering.move_costs(recent, steps, gaps, anchors, ending)
-        moves = _drawn(move_logits / self._heat - costs, rng)
-        pitches = np.minimum(np.maximum(recent[:, -1] + MOVES[moves], 0), 127)
+        waits = _drawn(network.wait_logits(state) - course.wait_costs[rows] - onward[figures], rng)
+        drawn = steps - steps % STEPS_PER_BEAT + WAIT_STEPS[waits]
+        next_steps = np.where(drawn > course.limits[rows], course.goals[rows], drawn)
+        waits, gaps, landing = wait_between(steps, next_steps), next_steps - steps, steps == plan.landing
+        logits, pitches = network.move_logits(state, sight, waits), lasts + MOVES
+        weights = (gaps >= STEPS_PER_BEAT).astype(np.int64) + (gaps > BREATH) + landing
+        cells = targets.harmony.cells_heard(steps, gaps)
+        costs = course.move_costs[rows] + course.key_costs[rows[:, None], lasts + _MOVE_ROWS]
+        costs += tension_costs[weights[:, None], cells[:, None], pitches % 12]
+        if (again := course.repeats[rows]).any():
+            apart = np.abs(pitches - recent[:, -len(idea.motif), None])
+            costs += again[:, None] * (8 * apart if idea.device is Device.RIFF else _SEQUENCE_COSTS[apart.clip(0, 8)])
+        moves = _drawn(logits / heat - costs, rng)
+        chosen = np.minimum(np.maximum(lasts[:, 0] + MOVES[moves], 0), 127)
+        played.append((steps, chosen, gaps, moves, logits))
         figures = figures * (WAIT_STEPS[waits] < STEPS_PER_BEAT) | SLOT_BITS[next_steps % STEPS_PER_BEAT]
-        recent = np.concatenate([recent[:, 1:], pitches[:, None]], axis=1)
-        lines = _Lines(rows, due + cued, steps, next_steps, figures, recent, state)
-        if ending.any():
-            lines = _Lines._make(column[~ending] for column in lines)
-        indices = np.where(cued, due, -1)
-        return lines, _Sampled(rows, steps, pitches, gaps, indices, moves, move_logits, waits, wait_logits)
-
-    def _paces(self, notes_left: float, steps_to_silence: Ints) -> Ints:
-        """Hurry or hold back, to arrive at the landing, some three beats sooner, with the right number of notes."""
-        pace = self._targets.pace
-        needed = (0.85 * notes_left + _PACE_SLACK_BEATS * pace) * STEPS_PER_BEAT / steps_to_silence
-        return pace_of(np.minimum(np.maximum(needed, 0.6 * pace), 1.5 * pace))
+        recent = np.concatenate([recent[:, 1:], chosen[:, None]], axis=1)
+        last_steps, steps, landed = steps, np.minimum(next_steps, plan.landing), landing
+    all_steps, all_pitches, all_gaps, all_moves, all_logits = (np.stack(c, axis=1) for c in zip(*played, strict=True))
+    all_logits -= all_logits.max(axis=2, keepdims=True)
+    surprise = np.log(np.exp(all_logits).sum(axis=2)) - np.take_along_axis(all_logits, all_moves[..., None], 2)[..., 0]
+    counts = (all_steps < plan.landing).sum(axis=1) + 1
+    return [
+        Candidate(*(column[line, : counts[line]] for column in (all_steps, all_pitches, all_gaps, surprise)))
+        for line in np.flatnonzero(landed)
+    ]
 
 
-def _aims(steps: Ints, anchors: Anchors, coming: Anchors) -> Ints:
-    """Tell the network when a landing is near, so that it can lead into it."""
-    near = aim_at(coming.step, steps)
-    return np.where(anchors.lands, 1, np.where(coming.lands * (near < FAR - 2), near, UNAIMED))
+def _primed(
+    network: LineNetwork, targets: AnswerTargets, history: Sequence[Tone], entry: int
+) -> tuple[Floats, Ints, Ints]:
+    """The network's state after what went before, the recent pitches, and the last step."""
+    setting, tones = targets.setting, [tone for tone in history if tone.step < entry][-_PRIMING_NOTES:]
+    steps, pitches = np.array(tones or [(entry - WAIT_BEATS * STEPS_PER_BEAT, setting.centre_pitch)], np.int64).T
+    state = network.start()
+    if tones:
+        countdowns = countdown(np.arange(len(tones))[::-1], steps[-1] - steps)
+        state = network.feed_line(state, sight_of_line(setting, steps, pitches, countdowns))[-1:]
+    return state, recent_pitches(pitches, setting.centre_pitch)[-1:], steps[-1:]
 
 
 def _drawn(logits: Floats, rng: np.random.Generator) -> Ints:
-    edges = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60)).cumsum(axis=1)
-    chosen: Ints = (edges >= edges[:, -1:] * (1 - rng.random((len(logits), 1)))).argmax(axis=1)
+    chosen: Ints = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
     return chosen
 
 
-def _surprise(logits: Floats, chosen: Ints) -> Floats:
-    logits = logits - logits.max(axis=1, keepdims=True)
-    nats: Floats = np.log(np.exp(logits).sum(axis=1)) - logits[np.arange(len(logits)), chosen]
-    return nats
+def _bend_costs(asked: int, device: Device, response: float) -> Floats:
+    """[move]. The more imitative, the less a motif bends; one that keeps only its rhythm prefers new intervals."""
+    bend, wrong_way = np.abs(MOVES - asked), np.sign(MOVES) != np.sign(asked)
+    bent = _BEND_COSTS[np.minimum(bend, 3)] + np.maximum(bend - 3, 0) + _WRONG_WAY_COST * wrong_way
+    costs: Floats = 0.5 * (bend == 0) + wrong_way if device is Device.RHYTHM else bent * (0.45 + 0.55 * response)
+    return costs
+
+
+def _key_costs(targets: AnswerTargets) -> Floats:
+    """[pitch + REACH]: a wall at the ends of the range, and a slope far from the player's register."""
+    beyond = np.maximum(targets.controls.lowest_pitch - _KEYS, 0) + np.maximum(
+        _KEYS - targets.controls.highest_pitch, 0
+    )
+    astray = np.maximum(np.abs(_KEYS - targets.setting.centre_pitch) - _ROAM_SEMITONES, 0)
+    costs: Floats = (_BARRED * beyond + 0.3 * astray).astype(np.float32)
+    return costs
+
+
+def _tension_costs(targets: AnswerTargets) -> Floats:
+    """[passing note, quarter, end of a phrase, landing; cell; pitch class].
+
+    The sparser the line, the more it lives on the colour of its long notes: ninths and thirteenths.
+    """
+    harmony, adventure = targets.harmony, targets.controls.adventure
+    tension = harmony.tension
+    sour, colourful = tension >= CLASH, (tension > 0) & (tension <= COLOUR)
+    passing = (
+        1.8 * (1 - 2 * adventure) * np.minimum(tension, 0.6)
+        + _OFF_COLOUR_COST * harmony.off_colour
+        + np.interp(adventure, (0.5, 0.75, 1), (40, 4, 1)) * harmony.out_of_key
+        - _HOME_BONUS * harmony.home
+    )
+    colour = adventure * np.interp(targets.pace, (0.7, 1.3), (1.2, 0.3))
+    ending = passing - colour * colourful + 0.5 * (tension > COLOUR) + 2.0 * sour
+    landing = 80 * tension if targets.final else ending + 2.5 * (tension > COLOUR)
+    costs: Floats = np.stack([passing, passing + 0.4 * sour, ending, landing]).astype(np.float32)
+    return costs

@@ -7,13 +7,21 @@ import zlib
 from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from miles_bridge.music.phrase import Phrase
 
 _LICK_MOVES = 6
-_KEPT_ANSWERS = 64
+_KEPT_EXCHANGES = 64
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _WOBBLE = 0.08
+
+
+class Exchange(NamedTuple):
+    call: Phrase
+    answer: Phrase
+    licks: set[tuple[int, ...]]
+    """The answer's."""
 
 
 def _licks(pitches: Sequence[int]) -> list[tuple[int, ...]]:
@@ -24,19 +32,21 @@ def _licks(pitches: Sequence[int]) -> list[tuple[int, ...]]:
 class Memory:
     def __init__(self) -> None:
         self._dial: float | None = None
-        self._answers: deque[set[tuple[int, ...]]] = deque(maxlen=_KEPT_ANSWERS)
         self._played: set[tuple[int, ...]] = set()
-        self.last_call: Phrase | None = None
-        """The latest that had notes: it sets the pace, register and loudness when the player lays out."""
+        self.exchanges: deque[Exchange] = deque(maxlen=_KEPT_EXCHANGES)
+        self.bars_alone = 0
+        """How long it has played since the last call that had notes."""
+        self.theme: Phrase | None = None
+        """The first thing that it played in that time."""
 
     def learn(self, call: Phrase, answer: Phrase) -> None:
         pitches = [note.pitch for note in answer.notes]
         start = zlib.crc32(repr(pitches).encode()) / 2**32 if self._dial is None else self._dial
         self._dial = (start + _GOLDEN) % 1
-        self._answers.append(set(_licks(pitches)))
-        self._played = set().union(*self._answers)
-        if call.notes:
-            self.last_call = call
+        self.exchanges.append(Exchange(call, answer, set(_licks(pitches))))
+        self._played = set().union(*(exchange.licks for exchange in self.exchanges))
+        self.bars_alone = 0 if call.notes else self.bars_alone + len(answer.changes.bars)
+        self.theme = None if call.notes else self.theme or answer
 
     def dial(self, chance: float) -> float:
         """Where the wheel of devices stands. Turning it by the golden ratio spreads them evenly over a take."""

@@ -20,7 +20,7 @@ REACH = 19
 MOVES = np.arange(-REACH, REACH + 1)
 LAGS = 16
 MATCH_DEPTH = 3
-SEEN_CHANNELS = 9
+SEEN_CHANNELS = 10
 """How many of a sight's channels feed the recurrent layer; all of them weigh on the move."""
 
 _MOVE_CLASSES = MOVES % 12
@@ -41,7 +41,7 @@ class Sight(NamedTuple):
 
 class LineNetwork:
     def __init__(self, weights: Mapping[str, Floats]) -> None:
-        self._w = {name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()}
+        self._w = weights
         self.width = len(self._w["recur"])
 
     def start(self, batch: int = 1) -> Floats:
@@ -97,6 +97,7 @@ def _seen(sight: Sight) -> Floats:
 
 
 @cache
-def sideman_network() -> LineNetwork:
+def sideman_weights() -> Mapping[str, Floats]:
+    """Of this network and of the one in `touch`."""
     with (files(__package__) / "sideman.npz").open("rb") as file, np.load(file) as weights:
-        return LineNetwork(weights)
+        return {name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()}

@@ -23,39 +23,45 @@ WAIT_STEPS = (np.arange(WAIT_BEATS)[:, None] * STEPS_PER_BEAT + SLOTS).ravel()
 BREATH = 3 * HALF_BEAT
 """A gap of this many steps between onsets ends a phrase."""
 RECENT = LAGS + MATCH_DEPTH + 1
-UNAIMED, FAR = 0, 9
-"""An aim is 1 on a phrase's last note and counts half beats before it, up to `FAR`."""
 
 _REGISTER = 18
-_GAP_EDGES = np.array([3, 4, 5, 7, 9, 11, 13, 17, 20, 25, 31, 37, 49, 73])
-_TEMPO_EDGES = np.array([80, 100, 120, 140, 165, 190, 220, 255, 290])
-_PACE_EDGES = 0.35 * 1.19 ** np.arange(15)
+GAP_EDGES = np.array([3, 4, 5, 7, 9, 11, 13, 17, 20, 25, 31, 37, 49, 73])
+TEMPO_EDGES = np.array([80, 100, 120, 140, 165, 190, 220, 255, 290])
+_PACE_EDGES = 0.3 * 1.13 ** np.arange(23)
+_TIME_LEFT_EDGES = np.array([0, 2, 3, 4, *range(6, 48, 3), *range(48, 96, 6), *range(96, 217, 12)])
 _SIZES = (
     2 * REACH + 1,
     12 * len(QUALITIES),
     2 * _REGISTER + 1,
-    len(_GAP_EDGES) + 1,
+    len(GAP_EDGES) + 1,
     STEPS_PER_BEAT,
     PLACES,
-    len(_TEMPO_EDGES) + 1,
+    len(TEMPO_EDGES) + 1,
     len(_PACE_EDGES) + 1,
-    FAR + 1,
+    len(_TIME_LEFT_EDGES) + 1,
+    2,
 )
 *FIELD_STARTS, VOCABULARY = accumulate(_SIZES, initial=0)
-TEMPO_FIELD = 6
+TEMPO_FIELD, PACE_FIELD, TIME_LEFT_FIELD = 6, 7, 8
 _FIELD_STARTS = np.array(FIELD_STARTS)
 _LAGGED = np.arange(RECENT - 2, RECENT - 2 - LAGS, -1)
+_LAGGED_BY_DEPTH = _LAGGED - np.arange(1, MATCH_DEPTH + 1)[:, None]
 
 
 class Setting(NamedTuple):
     tables: ChordTables
     tempo_bpm: float
     centre_pitch: int
+    straight: bool
 
 
-def aim_at(landings: Ints, steps: Ints) -> Ints:
-    aims: Ints = np.minimum(1 - (steps - landings) // HALF_BEAT, FAR)
-    return aims
+def countdown(notes_left: Ints, steps_left: Ints) -> Ints:
+    """[note, 2]: the pace that is needed to reach a landing, and the time until it.
+
+    Given these, the network lays out its own runs and rests, and leads into the last note.
+    """
+    pace = (notes_left + 1) * STEPS_PER_BEAT / (steps_left + STEPS_PER_BEAT)
+    return np.array([_PACE_EDGES.searchsorted(pace), _TIME_LEFT_EDGES.searchsorted(steps_left)]).T
 
 
 def wait_between(steps: Ints, next_steps: Ints) -> Ints:
@@ -70,7 +76,7 @@ def move_of(semitones: Ints) -> Ints:
     return moves
 
 
-def sight_of(setting: Setting, recent: Ints, last_steps: Ints, steps: Ints, paces: Ints, aims: Ints) -> Sight:
+def sight_of(setting: Setting, recent: Ints, last_steps: Ints, steps: Ints, countdowns: Ints) -> Sight:
     """For a batch of notes at `steps`, whose pitches are still open. `recent` holds the pitches before each."""
     tables, last = setting.tables, recent[:, -1]
     cells = tables.cells(steps)
@@ -79,21 +85,16 @@ def sight_of(setting: Setting, recent: Ints, last_steps: Ints, steps: Ints, pace
     ids[:, 0] = moves[:, -1]
     ids[:, 1] = tables.degrees[tables.cells(last_steps), last % 12]
     ids[:, 2] = np.minimum(np.maximum(last - setting.centre_pitch, -_REGISTER), _REGISTER) + _REGISTER
-    ids[:, 3] = _GAP_EDGES.searchsorted(steps - last_steps, side="right")
+    ids[:, 3] = GAP_EDGES.searchsorted(steps - last_steps, side="right")
     ids[:, 4] = steps % STEPS_PER_BEAT
     ids[:, 5] = tables.places[cells]
-    ids[:, TEMPO_FIELD] = _TEMPO_EDGES.searchsorted(setting.tempo_bpm)
-    ids[:, 7] = paces
-    ids[:, 8] = aims
-    depths = np.arange(1, MATCH_DEPTH + 1)
-    repeated = moves[:, _LAGGED - depths[:, None]] == moves[:, -depths, None]
+    ids[:, TEMPO_FIELD] = TEMPO_EDGES.searchsorted(setting.tempo_bpm)
+    ids[:, PACE_FIELD : TIME_LEFT_FIELD + 1] = countdowns
+    ids[:, 9] = setting.straight
+    repeated = moves[:, _LAGGED_BY_DEPTH] == moves[:, : -MATCH_DEPTH - 1 : -1, None]
     matches = np.logical_and.accumulate(repeated, axis=1).sum(axis=1)
     echoes = np.concatenate([moves[:, _LAGGED], move_of(recent[:, _LAGGED] - last[:, None])], axis=1)
     return Sight(ids + _FIELD_STARTS, tables.channels(cells, last), echoes, matches)
-
-
-def pace_of(notes_per_beat: np.ndarray) -> Ints:
-    return _PACE_EDGES.searchsorted(notes_per_beat)
 
 
 def recent_pitches(pitches: Ints, centre_pitch: int) -> Ints:
@@ -102,7 +103,7 @@ def recent_pitches(pitches: Ints, centre_pitch: int) -> Ints:
     return sliding_window_view(np.concatenate([unrelated, pitches]), RECENT)
 
 
-def sight_of_line(setting: Setting, steps: Ints, pitches: Ints, paces: Ints, aims: Ints) -> Sight:
+def sight_of_line(setting: Setting, steps: Ints, pitches: Ints, countdowns: Ints) -> Sight:
     """For each note of a finished line."""
     last_steps = np.concatenate([steps[:1] - WAIT_BEATS * STEPS_PER_BEAT, steps[:-1]])
-    return sight_of(setting, recent_pitches(pitches, setting.centre_pitch)[:-1], last_steps, steps, paces, aims)
+    return sight_of(setting, recent_pitches(pitches, setting.centre_pitch)[:-1], last_steps, steps, countdowns)

@@ -1,52 +1,48 @@
-"""A plan fixes a few notes of a stretch, as anchors; the network fills the space between them."""
+"""A plan fixes a few notes of a stretch: its entry, a motif and its landing. The network phrases the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from miles_bridge.music.chart import Changes
 from miles_bridge.music.grid import STEPS_PER_BEAT
+from miles_bridge.partners.sideman.answer_targets import AnswerTargets
 from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
+from miles_bridge.partners.sideman.ideas import Device, Idea
+from miles_bridge.partners.sideman.network import Floats
 from miles_bridge.partners.sideman.network_input import BREATH
 
+EARLIEST_PICKUP = -8
+PITCHES = np.arange(128)
+
 _STRETCH_BARS = 4
-_ENTRIES = {0: 0.16, 6: 0.42, 12: 0.18, 18: 0.16, 24: 0.06, 30: 0.02}
-_LANDINGS = {54: 0.05, 48: 0.12, 42: 0.1, 36: 0.08, 30: 0.22, 24: 0.2, 18: 0.18, 12: 0.05}
+_ENTRIES = {-8: 0.12, -6: 0.5, 0: 0.14, 6: 0.4, 12: 0.14, 18: 0.1, 24: 0.03}
+"""How likely the first note is to start so many steps after the barline."""
+_LANDINGS = {48: 0.04, 42: 0.04, 36: 0.06, 30: 0.13, 24: 0.17, 18: 0.2, 12: 0.12, 6: 0.1, 0: 0.14}
 """How likely the last note is to start so many steps before the barline."""
-_RESTS = (24, 24, 30, 30, 36, 36, 42, 48)
 _EARLIEST_LANDING = 0.66
-
-
-class Grip(IntEnum):
-    """How an anchor holds its note's pitch."""
-
-    FREE = 0
-    PITCH = 1
-    MOVE = 2
-    """The interval from the note before; it may bend a little to suit the chord."""
-    FRESH = 3
-    """Any interval but that one, and rather in the same direction."""
+_PLACES = {0.0: 0.56, 0.5: 0.22, 1.0: 0.22}
+"""How likely a motif is to open the stretch, to come in its middle and to close it."""
+_REPEATED = 4
+"""A motif's last repeat goes its own way after so many notes."""
+_LEAD_IN = 30
+"""A phrase of its own before the motif needs so many steps."""
 
 
 class Anchor(NamedTuple):
+    """A note of the motif."""
+
     step: int
-    grip: Grip = Grip.FREE
-    value: int = 0
-    """The pitch or the interval that the grip holds."""
-    joined: bool = False
-    """Whether it follows the anchor before it with no notes between."""
-    lands: bool = False
-    """Whether it ends a phrase."""
-    rest: int = 0
-    """The fewest steps to the next note."""
-    source: int = -1
-    """The note of the call that it develops."""
+    source: int
+    """Its index in the idea's line."""
+    move: int
+    """The interval from the note before. It may bend a little to suit the chord."""
+    costs: Floats | None = None
+    """For the first note of a statement, in place of that: what it costs to start on each pitch."""
 
 
 @dataclass(frozen=True)
@@ -56,122 +52,118 @@ class Stretch:
     start: int
     end: int
     bar_steps: int
-    closes: bool
-    """Whether the turn ends with it."""
-    last_chord: int = 0
-    """Where the tune's last chord starts, if this turn ends the tune."""
+    last_chord: int | None
+    """Where the tune's last chord starts, if the stretch ends the tune."""
 
-    @cached_property
+    @property
     def landings(self) -> dict[int, float]:
         """The steps on which its last note may start, with their weights."""
         least = self.start + _EARLIEST_LANDING * (self.end - self.start)
-        if self.end - self.start <= 2 * self.bar_steps:
-            least -= STEPS_PER_BEAT
-        least = max(least, (self.last_chord - HALF_BEAT) * self.closes)
-        usual = {self.end - before: weight for before, weight in _LANDINGS.items() if self.end - before >= least}
-        return usual or {max(self.end - STEPS_PER_BEAT, on_eighth(self.start + HALF_BEAT - 1)): 1.0}
-
-    @property
-    def last_onset(self) -> int:
-        return max(self.landings)
+        most = self.end
+        if self.last_chord is not None:
+            least, most = max(least, self.last_chord - HALF_BEAT), self.end - 2 * STEPS_PER_BEAT
+        usual = {
+            self.end - before: weight for before, weight in _LANDINGS.items() if least <= self.end - before <= most
+        }
+        return usual or {max(self.end - STEPS_PER_BEAT, self.start, self.last_chord or 0): 1.0}
 
 
-def on_eighth(step: int) -> int:
-    return step - step % HALF_BEAT
+class Plan(NamedTuple):
+    entry: int
+    motif: tuple[Anchor, ...]
+    landing: int
+    before: int
+    after: int
+    """The least silence on either side of the motif, in steps."""
 
 
-def stretches_of(changes: Changes, final: bool, rng: np.random.Generator) -> list[Stretch]:
-    """A long turn is cut near every fourth barline, but not always on it, so that its phrases are not square."""
+def stretches_of(changes: Changes, final: bool) -> list[Stretch]:
     barlines = [round(2 * beat) * HALF_BEAT for beat in changes.barlines_beats]
-    bar_steps = max(barlines[1], HALF_BEAT)
-    inner = [
-        barlines[bar] + int(rng.choice([0, 0, 1, 2, 3, -1])) * STEPS_PER_BEAT * (bar_steps >= 3 * STEPS_PER_BEAT)
-        for bar in range(_STRETCH_BARS, len(changes.bars) - 1, _STRETCH_BARS)
-    ]
     end = max(barlines[-1], HALF_BEAT)
-    last_chord = barlines[-2] + round(changes.bars[-1].chords[-1].beat * STEPS_PER_BEAT) if final else 0
-    return [Stretch(a, b, bar_steps, b == end, last_chord) for a, b in zip([0, *inner], [*inner, end], strict=True)]
+    last_chord = min(barlines[-2] + round(2 * changes.bars[-1].chords[-1].beat) * HALF_BEAT, end - HALF_BEAT)
+    cuts = [0, *barlines[_STRETCH_BARS:-2:_STRETCH_BARS], end]
+    bar_steps = max(barlines[1], HALF_BEAT)
+    return [Stretch(a, b, bar_steps, last_chord if final and b == end else None) for a, b in pairwise(cuts)]
 
 
-def rest_in(stretch: Stretch, crowding: float, rng: np.random.Generator) -> int:
-    """Steps from the end of one phrase to the start of the next; 0 for a stretch played in one breath.
+def motif_in(
+    stretch: Stretch, idea: Idea, targets: AnswerTargets, earliest: int, rng: np.random.Generator
+) -> tuple[Anchor, ...]:
+    """The idea's notes, stated once or more, as far as they fit. They keep their place in the bar if they can."""
+    place, thrice = rng.choice(list(_PLACES), p=list(_PLACES.values())), rng.random() < 0.4
+    tones, moves = idea.tones, idea.moves
+    if not tones:
+        return ()
+    offsets = [tone.step - tones[0].step for tone in tones]
+    first, latest = max(earliest, stretch.start), min(max(stretch.landings), stretch.end - HALF_BEAT)
+    half_bar, length = stretch.bar_steps // 2, stretch.end - stretch.start
+    pulse = half_bar if length > 2 * stretch.bar_steps and half_bar % STEPS_PER_BEAT == 0 else STEPS_PER_BEAT
+    most = 1 + idea.device.repeats * (1 + (thrice and 3 * len(tones) <= 0.8 * targets.pace * length / STEPS_PER_BEAT))
+    gap = min(max(idea.line.gaps[idea.motif[-1]], HALF_BEAT), STEPS_PER_BEAT)
+    starts = [first + (tones[0].step - first) % STEPS_PER_BEAT]
+    for count, unit in ((count, unit) for count in range(most, 0, -1) for unit in (pulse, STEPS_PER_BEAT)):
+        period = -(-(offsets[-1] + gap) // unit) * unit
+        room = range(first + (tones[0].step - first) % unit, latest - offsets[-1] - (count - 1) * period + 1, unit)
+        if room:
+            start = room[round(place * (len(room) - 1)) * (idea.device is not Device.PICK_UP)]
+            if idea.device is Device.MELODY and tones[0].step in room:
+                start = tones[0].step
+            starts = [start + index * period for index in range(count)]
+            break
+    anchors = [
+        Anchor(start + offset, source, move, None if offset else _start_costs(idea, targets, start))
+        for start in starts
+        for offset, source, move in zip(offsets, idea.motif, [0, *moves], strict=True)
+        if start + offset <= latest
+    ]
+    if len(starts) > 1:
+        anchors = [anchor for anchor in anchors if anchor.step < starts[-1] or anchor.source in idea.motif[:_REPEATED]]
+    return tuple(anchors) if len(anchors) >= min(len(tones), 2) else ()
 
-    `crowding` is the share of the player's usual subdivisions that the notes will fill.
-    """
-    rest = int(rng.choice(_RESTS))
-    wanted = rng.random() < np.interp(crowding, (0.55, 0.85), (0.9, 0.4))
-    return rest if wanted and stretch.end - stretch.start >= 3 * rest else 0
 
-
-def _drawn(weights: dict[int, float], chance: float) -> int:
-    left = chance * sum(weights.values())
-    for step, weight in weights.items():
-        if (left := left - weight) <= 0:
-            return step
-    return step
+def _start_costs(idea: Idea, targets: AnswerTargets, start: int) -> Floats:
+    """How ill each transposition suits the chords and the register. The idea's own pitches ring a bell."""
+    tones, controls = idea.tones, targets.controls
+    steps = np.array([start + tone.step - tones[0].step for tone in tones])
+    gaps = np.array([idea.line.gaps[index] for index in idea.motif])
+    shape = np.cumsum([0, *idea.moves])
+    tension = targets.harmony.awkwardness_of(steps, gaps, np.arange(12)[:, None] + shape).sum(axis=1)
+    tension *= 1.6 - 1.2 * controls.adventure
+    tension[tones[0].pitch % 12] -= 4 if idea.device is Device.MELODY else 0.6
+    below, above = controls.lowest_pitch - PITCHES - shape.min(), PITCHES + shape.max() - controls.highest_pitch
+    off_centre = (PITCHES + shape.mean() - targets.setting.centre_pitch) / 10
+    outside = np.maximum(below, 0) + np.maximum(above, 0)
+    costs: Floats = 1.6 * (tension[PITCHES % 12] + 3 * outside + off_centre**2).astype(np.float32)
+    return costs
 
 
 def plan_round(
-    motif: Sequence[Anchor],
-    stretch: Stretch,
-    earliest: int,
-    sounding: Anchor | None,
-    rest: int,
-    rng: np.random.Generator,
-) -> list[Anchor]:
-    """The anchors of a motif, with an entry, a landing and a `rest` of so many steps, as far as there is room.
-
-    `sounding` is the last note that has been played already; no other may start before step `earliest`.
-    The last anchor is not played: it stands for the silence that follows.
-    """
-    entry_chance, landing_chance, rest_chance = rng.random(3)
-    first = on_eighth(earliest + HALF_BEAT - 1)
-    anchors = [sounding] if sounding else _entry(motif, stretch, first, entry_chance)
-    if motif and anchors and motif[0].grip is Grip.PITCH:
-        lead_in = on_eighth(motif[0].step) - max(first, anchors[-1].step + STEPS_PER_BEAT)
-        pause = min(max(rest, STEPS_PER_BEAT + HALF_BEAT * int(3 * rest_chance)), lead_in)
-        if pause >= STEPS_PER_BEAT:
-            anchors.append(Anchor(on_eighth(motif[0].step) - pause, lands=True))
-        rest *= pause < rest
-    anchors = _landed([*anchors, *motif], stretch, first, rest, landing_chance)
-    if rest and len(anchors) > 1 and not anchors[-1].joined:
-        anchors[-2:-1] = _resting(anchors[-2], anchors[-1].step, first, rest, rest_chance)
-    silence = max(stretch.end + STEPS_PER_BEAT * stretch.closes, on_eighth(anchors[-1].step) + 2 * STEPS_PER_BEAT)
-    return [*anchors, Anchor(silence, joined=True)]
+    motif: tuple[Anchor, ...], idea: Idea, stretch: Stretch, earliest: int, rng: np.random.Generator
+) -> Plan | None:
+    """An entry from step `earliest` on and a landing, round the motif; None if no room is left."""
+    latest = stretch.start + max((stretch.end - stretch.start) // 6, HALF_BEAT)
+    entries = {stretch.start + s: w for s, w in _ENTRIES.items() if earliest <= stretch.start + s <= latest}
+    entry = _drawn(entries, rng) if entries else earliest + -earliest % HALF_BEAT
+    before = after = 0
+    landings = {step: weight for step, weight in stretch.landings.items() if step >= entry}
+    if motif:
+        first, last = motif[0], motif[-1]
+        apart = idea.line.starts_phrase(first.source)
+        pickup = entry < stretch.start and first.step <= stretch.start + HALF_BEAT
+        if first.costs is None or first.step < entry or (apart and not pickup and first.step - entry < _LEAD_IN):
+            entry = first.step
+        elif apart and not pickup:
+            before = STEPS_PER_BEAT
+        after = min(gap, BREATH) if (gap := idea.line.gaps[last.source]) >= STEPS_PER_BEAT else 0
+        closes = after and last.step >= min(stretch.landings)
+        reached = last.step + (after + BREATH if after else STEPS_PER_BEAT)
+        landings = {step: weight for step, weight in landings.items() if step >= reached and not closes}
+        if not landings:
+            soon = last.step < min(stretch.landings) or (not after and last.step < max(stretch.landings))
+            landings = {max(stretch.landings) if soon else last.step: 1.0}
+    return Plan(entry, motif, _drawn(landings, rng), before, after) if landings else None
 
 
-def _entry(motif: Sequence[Anchor], stretch: Stretch, first: int, chance: float) -> list[Anchor]:
-    """The first note, unless the motif comes too soon for a phrase before it."""
-    latest = max((stretch.end - stretch.start) // 6, HALF_BEAT)
-    entries = {stretch.start + s: w for s, w in _ENTRIES.items() if s <= latest and stretch.start + s >= first}
-    entry = _drawn(entries, chance) if entries else first
-    return [] if motif and motif[0].step - entry < 2 * BREATH else [Anchor(entry)]
-
-
-def _landed(anchors: list[Anchor], stretch: Stretch, first: int, rest: int, chance: float) -> list[Anchor]:
-    """With a last note: the motif's own if that comes late enough, or else one that leaves room for the rest."""
-    *others, last = anchors
-    reached = max(last.step + last.rest + STEPS_PER_BEAT, first)
-    landings = {step: weight for step, weight in stretch.landings.items() if step >= reached}
-    if last.source >= 0 and last.step >= min(stretch.landings) and (last.rest or not landings):
-        return [*others, last._replace(lands=True)]
-    if landings:
-        roomy = {step: weight for step, weight in landings.items() if step >= last.step + rest + BREATH}
-        return [*anchors, Anchor(_drawn(roomy or landings, chance), lands=True)]
-    if stretch.last_onset >= max(first, last.step + 1):
-        return [*others, last._replace(rest=0), Anchor(stretch.last_onset, lands=True)]
-    return anchors
-
-
-def _resting(last: Anchor, landing: int, first: int, rest: int, chance: float) -> list[Anchor]:
-    """`last`, and a rest before the closing phrase: straight after a motif that ended a phrase, or a little later."""
-    latest = landing - BREATH - rest
-    soonest = max(on_eighth(last.step) + (HALF_BEAT if last.source >= 0 else 2 * STEPS_PER_BEAT), first)
-    if last.source >= 0 and (last.rest or latest < soonest):
-        ending = [last._replace(lands=True)] if last.rest else [last, Anchor(soonest, lands=True)]
-        resumed = min(on_eighth(ending[-1].step) + rest, landing - STEPS_PER_BEAT)
-        return [*ending, Anchor(resumed, joined=True)] if resumed >= soonest + STEPS_PER_BEAT else [last]
-    if latest < soonest:
-        return [last]
-    end = on_eighth(soonest + round(chance * (latest - soonest)))
-    return [last, Anchor(end, lands=True), Anchor(end + rest, joined=True)]
+def _drawn(weights: dict[int, float], rng: np.random.Generator) -> int:
+    edges = np.cumsum(list(weights.values()))
+    return list(weights)[int(edges.searchsorted(rng.random() * edges[-1]))]

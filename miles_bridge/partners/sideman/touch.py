@@ -1,124 +1,99 @@
-"""From written notes to played ones: swing, accents, ghost notes and articulation, all by rule."""
+"""From written notes to played ones. A small network gives each its loudness, length and lay-back."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from miles_bridge.music.grid import STEPS_PER_BEAT, played_beats
 from miles_bridge.music.notes import Note, folded, on_tick
-from miles_bridge.music.swing import EVEN
 from miles_bridge.partners.sideman.answer_targets import AnswerTargets
-from miles_bridge.partners.sideman.chord_tables import HALF_BEAT
+from miles_bridge.partners.sideman.chord_tables import PLACES, QUALITIES
 from miles_bridge.partners.sideman.figures import by_beat, division_of
-from miles_bridge.partners.sideman.harmony import CLASH
 from miles_bridge.partners.sideman.hearing import Tone
-from miles_bridge.partners.sideman.network_input import BREATH, SLOTS
+from miles_bridge.partners.sideman.network import Floats, Ints, sideman_weights
+from miles_bridge.partners.sideman.network_input import BREATH, GAP_EDGES, TEMPO_EDGES, Setting
 
-_DETACHED = 0.62
-_RINGING = 0.6
-_CRISP_FROM_BPM = 110
-_CLIPPED_BEATS = 0.4
+LONGEST_BEATS = 4
+"""A note's length is a share of the time to the next note, or of this if that is less."""
+MOST_LAY_BACK_BEATS = 0.06
+
 _HANDOVER_BEATS = 0.5
-_SOFTEST, _LOUDEST = 42, 104
-"""Limits on the level of a whole answer, which leave room for ghost notes and accents."""
+_SHORTEST_BEATS = 0.4
+"""Of a note that is cut short for a new chord or for the player."""
+_NEIGHBOURS = np.arange(-2, 3)
+_LEAP, _HEIGHT, _COUNT = 8, 14, 8
+_SIZES = (
+    *[2 * _LEAP + 1] * len(_NEIGHBOURS),
+    *[len(GAP_EDGES) + 1] * len(_NEIGHBOURS),
+    *[_COUNT + 1] * 2,
+    2 * _HEIGHT + 1,
+    2 * STEPS_PER_BEAT,
+    PLACES // 4,
+    12 * len(QUALITIES),
+    len(TEMPO_EDGES) + 1,
+)
+*TOUCH_FIELD_STARTS, TOUCH_VOCABULARY = accumulate(_SIZES, initial=0)
 
 
-def performed(tones: Sequence[Tone], targets: AnswerTargets, length_beats: float) -> list[Note]:
-    onsets = [
-        on_tick(played_beats(start + slot, division_of(figure), targets.offbeat))
-        for start, figure in by_beat([tone.step for tone in tones])
-        for slot in figure
+def surroundings(setting: Setting, steps: Ints, pitches: Ints) -> Ints:
+    """[note, field]: the intervals and gaps around each note, and its place in the phrase, the bar and the chord."""
+    index, cells = np.arange(len(steps)), setting.tables.cells(steps)
+    around = index[:, None] + _NEIGHBOURS + 2
+    moves = np.concatenate([[0, 0, 0], np.diff(pitches), [0, 0]])
+    gaps = np.concatenate([[GAP_EDGES[-1]] * 3, np.diff(steps), [GAP_EDGES[-1]] * 2])
+    bounds = np.flatnonzero(gaps[2:-1] >= BREATH)
+    phrase = bounds.searchsorted(index, side="right")
+    fields = [
+        moves[around].clip(-_LEAP, _LEAP) + _LEAP,
+        GAP_EDGES.searchsorted(gaps[around], side="right"),
+        np.minimum(index - bounds[phrase - 1], _COUNT),
+        np.minimum(bounds[phrase] - index - 1, _COUNT),
+        (pitches - setting.centre_pitch).clip(-_HEIGHT, _HEIGHT) + _HEIGHT,
+        steps % STEPS_PER_BEAT + STEPS_PER_BEAT * setting.straight,
+        setting.tables.places[cells] % (PLACES // 4),
+        setting.tables.degrees[cells, pitches % 12],
+        np.full(len(steps), TEMPO_EDGES.searchsorted(setting.tempo_bpm)),
     ]
-    last_release = length_beats - min(_HANDOVER_BEATS, length_beats / 8) * (not targets.final)
+    ids: Ints = np.column_stack(fields) + TOUCH_FIELD_STARTS
+    return ids
+
+
+def touch_of(weights: Mapping[str, Floats], ids: Ints) -> Floats:
+    """[3, note]: velocity above the line's level, share of its time that it sounds, and beats behind its place."""
+    hidden = np.maximum(weights["touch_embed"][ids].sum(axis=1), 0)
+    hidden = np.maximum(hidden @ weights["touch_hidden"] + weights["touch_hidden_bias"], 0)
+    touch: Floats = (hidden @ weights["touch"] + weights["touch_bias"]).T
+    return touch
+
+
+def onsets_of(steps: Sequence[int], offbeat: float) -> list[float]:
+    """When written places sound, before any lay-back."""
+    return [played_beats(start + slot, division_of(f), offbeat) for start, f in by_beat(steps) for slot in f]
+
+
+def performed(tones: Sequence[Tone], targets: AnswerTargets, from_beats: float, length_beats: float) -> list[Note]:
+    """In straight time it keeps to the grid, where a producer expects it."""
+    steps, pitches = np.array(tones).T
+    louder, held, behind = touch_of(sideman_weights(), surroundings(targets.setting, steps, pitches))
+    behind = behind.clip(0, MOST_LAY_BACK_BEATS) * (not targets.setting.straight)
+    onsets = np.maximum(onsets_of(steps.tolist(), targets.offbeat) + behind, from_beats)
+    lengths = (held * targets.legato).clip(0.2, 0.98) * np.diff(onsets, append=np.inf).clip(max=LONGEST_BEATS)
+    handover = length_beats - min(_HANDOVER_BEATS, length_beats / 8)
+    lengths[-1] = min(lengths[-1], max(handover - onsets[-1], _SHORTEST_BEATS))
+    if targets.final:
+        lengths[-1] = length_beats - onsets[-1]
+    velocities = targets.velocity + (targets.velocity / 80) ** 0.4 * (louder - louder.mean())
+    lowest, highest = targets.controls.lowest_pitch, targets.controls.highest_pitch
     notes = []
-    for index, (onset, velocity) in enumerate(zip(onsets, _velocities(tones, targets), strict=True)):
-        end = min(_release(tones, onsets, index, targets), max(last_release, (onset + length_beats) / 2))
-        pitch = min(folded(tones[index].pitch, targets.lowest_pitch, targets.highest_pitch), targets.highest_pitch)
-        notes.append(Note(onset, on_tick(end - onset), max(pitch, targets.lowest_pitch), velocity))
+    for (step, pitch), onset, length, velocity in zip(
+        tones, onsets.tolist(), lengths.tolist(), velocities, strict=True
+    ):
+        if length > _SHORTEST_BEATS + 0.1:
+            clear = targets.harmony.clear_until(step, pitch, round((onset + length) * STEPS_PER_BEAT))
+            length = max(min(length, clear / STEPS_PER_BEAT - onset), _SHORTEST_BEATS)
+        key = max(min(folded(pitch, lowest, highest), highest), lowest)
+        notes.append(Note(on_tick(onset), on_tick(length), key, min(max(round(velocity), 20), 124)))
     return notes
-
-
-def written(notes: Sequence[Note], offbeat: float) -> list[Tone]:
-    """The inverse of `performed`, for an opening that is already sounding."""
-    between = [int(note.onset_beats) for note in notes if note.onset_beats % 1 > 0.05]
-    tones: list[Tone] = []
-    for note in notes:
-        beat, part = int(note.onset_beats), note.onset_beats % 1
-        slot = int(SLOTS[abs(SLOTS - part * STEPS_PER_BEAT).argmin()])
-        if between.count(beat) == 1 and EVEN <= part <= max(offbeat, 0.68) + 0.02:
-            slot = HALF_BEAT
-        if not tones or beat * STEPS_PER_BEAT + slot > tones[-1].step:
-            tones.append(Tone(beat * STEPS_PER_BEAT + slot, note.pitch))
-    return tones
-
-
-def first_step_from(beats: float, offbeat: float) -> int:
-    """The first written place that sounds no sooner than `beats`."""
-    if EVEN < beats % 1 <= on_tick(offbeat):
-        return int(beats) * STEPS_PER_BEAT + HALF_BEAT
-    return math.ceil(beats * STEPS_PER_BEAT - 1e-6)
-
-
-def _gap(tones: Sequence[Tone], index: int) -> int:
-    return tones[index + 1].step - tones[index].step if 0 <= index < len(tones) - 1 else 8 * STEPS_PER_BEAT
-
-
-def _release(tones: Sequence[Tone], onsets: Sequence[float], index: int, targets: AnswerTargets) -> float:
-    (step, pitch), onset, gap = tones[index], onsets[index], _gap(tones, index)
-    last = index == len(tones) - 1
-    room = gap / STEPS_PER_BEAT if last else onsets[index + 1] - onset
-    crisp = targets.setting.tempo_bpm >= _CRISP_FROM_BPM
-    if gap < STEPS_PER_BEAT:
-        return onset + targets.legato * room
-    if gap == STEPS_PER_BEAT:
-        sour = targets.harmony.tension_of(np.array(step), np.array(gap), np.array(pitch)) >= CLASH
-        length = min(_DETACHED if sour or (crisp and step % STEPS_PER_BEAT == 0) else 1, targets.legato) * room
-    elif last and targets.final:
-        length = room
-    elif crisp and gap > BREATH and _is_bop_ending(tones, index):
-        length = _CLIPPED_BEATS
-    else:
-        length = min(_RINGING * room if gap > BREATH else room - 0.2, 1.4 if crisp and targets.pace > 1 else 2.0)
-    clear = targets.harmony.clear_until(step, pitch, round((onset + length) * STEPS_PER_BEAT)) / STEPS_PER_BEAT
-    return onset + max(min(length, clear - onset), min(_CLIPPED_BEATS, length))
-
-
-def _is_bop_ending(tones: Sequence[Tone], index: int) -> bool:
-    """Two eighths that end a phrase on the "and" of one or three: the second is cut short."""
-    return _gap(tones, index - 1) == HALF_BEAT and tones[index].step % (2 * STEPS_PER_BEAT) == HALF_BEAT
-
-
-def _velocities(tones: Sequence[Tone], targets: AnswerTargets) -> list[int]:
-    level = min(max(targets.velocity, _SOFTEST), _LOUDEST)
-    middle = fmean(tone.pitch for tone in tones)
-    weights = [
-        min(max(0.9 * (tone.pitch - middle), -9), 9) + _accent(tones, index, targets.offbeat > EVEN)
-        for index, tone in enumerate(tones)
-    ]
-    mean, scale = fmean(weights), 1.15 * (level / 80) ** 0.4
-    return [min(max(round(level + scale * (weight - mean)), 16), 124) for weight in weights]
-
-
-def _accent(tones: Sequence[Tone], index: int, swung: bool) -> float:
-    step, pitch = tones[index]
-    before, after = _gap(tones, index - 1), _gap(tones, index)
-    rise = pitch - tones[index - 1].pitch if before < BREATH else 0
-    fall = pitch - tones[index + 1].pitch if after < BREATH else 0
-    offbeat = step % STEPS_PER_BEAT == HALF_BEAT
-    if after >= STEPS_PER_BEAT:
-        if offbeat:
-            return 13
-        return -7 if after >= BREATH and rise < 0 else 5
-    if rise > 0 and fall > 0:
-        return 13
-    if rise < 0 and fall < 0 and before < STEPS_PER_BEAT:
-        return -22 if min(rise, fall) <= -3 and not offbeat else -9
-    if before >= BREATH:
-        return 3 if fall > 0 else -6
-    if offbeat and after == HALF_BEAT:
-        return 6 if swung else 2
-    return -5 if swung or step % STEPS_PER_BEAT else 2
