@@ -44,12 +44,12 @@ class Device(StrEnum):
 
 _RESPONSES = (0.0, 0.35, 0.7, 1.0)
 _SHARES = {
-    Device.QUOTE: ((0.0, 0.14, 0.36, 0.39), 0.0),
+    Device.QUOTE: ((0.0, 0.14, 0.35, 0.38), 0.0),
     Device.RHYTHM: ((0.0, 0.12, 0.04, 0.0), 0.14),
-    Device.PICK_UP: ((0.0, 0.12, 0.29, 0.37), 0.14),
+    Device.PICK_UP: ((0.0, 0.12, 0.28, 0.37), 0.14),
     Device.RECALL: ((0.0, 0.1, 0.08, 0.0), 0.16),
     Device.INVERSION: ((0.0, 0.08, 0.02, 0.0), 0.06),
-    Device.SEQUENCE: ((0.0, 0.07, 0.11, 0.17), 0.2),
+    Device.SEQUENCE: ((0.0, 0.07, 0.13, 0.18), 0.2),
     Device.MELODY: ((0.0, 0.08, 0.04, 0.0), 0.08),
     Device.RIFF: ((0.0, 0.03, 0.04, 0.07), 0.08),
     Device.CONTRAST: ((0.0, 0.08, 0.02, 0.0), 0.0),
@@ -98,7 +98,8 @@ def device_for(request: Request, alone: bool, memory: Memory, rng: np.random.Gen
     ends = request.final or request.bars_left == 0
     if alone and memory.theme and (ends or memory.bars_alone == len(memory.theme.changes.bars)):
         return Device.RECALL
-    return device
+    lacking = {Device.MELODY: len(melody_of(request.bars)) < _FEWEST_RECALLED, Device.RECALL: not memory.exchanges}
+    return Device.PICK_UP if lacking.get(device) else device
 
 
 def idea_for(
@@ -124,19 +125,18 @@ def idea_for(
 def _found(
     device: Device, request: Request, call: Line, memory: Memory, figures: Sequence[Figure], rng: np.random.Generator
 ) -> Idea:
-    """The line to take notes from. With no melody or nothing to recall, it quotes what it has just heard."""
-    if device is Device.MELODY and len(melody := melody_of(request.bars)) >= _FEWEST_RECALLED:
-        tune = Phrase(melody, request.changes, request.tempo_bpm, "straight")
+    """The line to take notes from."""
+    if device is Device.MELODY:
+        tune = Phrase(melody_of(request.bars), request.changes, request.tempo_bpm, "straight")
         return Idea(device, heard(tune, figures), source="the melody")
     if device is Device.RECALL and not call.tones and memory.theme:
         return Idea(device, heard(memory.theme, figures), source="its opening idea")
-    if device is Device.RECALL and memory.exchanges:
+    if device is Device.RECALL:
         back = 1 + int(rng.integers(min(len(memory.exchanges), _RECALLED_EXCHANGES)))
         earlier = memory.exchanges[-back]
         if len(earlier.call.notes) >= _FEWEST_RECALLED and (back > 1 or rng.random() < 0.5):
             return Idea(device, heard(earlier.call, figures), recalls=back)
         return Idea(device, heard(memory.exchanges[-1].answer, figures), source="its last answer")
-    device = Device.QUOTE if device in (Device.MELODY, Device.RECALL) else device
     if not call.tones and memory.exchanges and device is not Device.OWN_LINE:
         return Idea(device, heard(memory.exchanges[-1].answer, figures), source="its last phrase")
     return Idea(device, call)

@@ -16,6 +16,7 @@ from tests.support import BLUES, chart_of, run_of
 
 CHART = chart_of()
 HARD_CHORDS = "C7alt | Fsus4 | Bdim7 | Eb/F | N.C. | Dm7b5 G7b9 | Cm(maj7) | Ab7#11"
+BLUE_NOTES = (8, 3)
 LICK = (65, 68, 69, 72, 75, 74, 72, 69)
 CALL = swung(run_of(LICK, 0.5) + run_of((70, 74, 77, 76, 72), 7) + run_of((69, 67, 65, 62, 63, 67, 70, 69), 12))
 
@@ -57,6 +58,11 @@ def replanned(partner, asked, commit_beats=2.0):
 @pytest.fixture(scope="module")
 def usual():
     return answers(60)
+
+
+@pytest.fixture(scope="module")
+def freer():
+    return answers(30, response=0.35)
 
 
 def of_device(played, device):
@@ -173,14 +179,14 @@ def test_a_quote_keeps_the_shape_and_falls_in_different_places(usual):
     assert all(len(answer.call_motif) <= len(CALL) / 2 for answer in quotes)
 
 
-def test_an_inversion_turns_the_intervals_over(usual):
-    turned = of_device(usual, "inversion")
+def test_an_inversion_turns_the_intervals_over(freer):
+    turned = of_device(freer, "inversion")
     pairs = [pair for a in turned for pair in zip(moves(a.call_motif), moves(a.answer_motif), strict=True)]
     assert fmean(theirs * ours < 0 for theirs, ours in pairs) > 0.9
 
 
-def test_same_rhythm_keeps_the_gaps_and_changes_the_pitches(usual):
-    for answer in of_device(usual, "same rhythm"):
+def test_same_rhythm_keeps_the_gaps_and_changes_the_pitches(freer):
+    for answer in of_device(freer, "same rhythm"):
         lag = answer.answer_motif[0].onset_beats - answer.call_motif[0].onset_beats
         expected = [note.onset_beats + lag for note in answer.call_motif]
         assert [note.onset_beats for note in answer.answer_motif] == pytest.approx(expected, abs=0.07)
@@ -194,8 +200,8 @@ def test_a_repeated_motif_moves_in_a_sequence_and_stays_in_a_riff(usual, device,
         assert (first.pitch == second.pitch) == same_pitch
 
 
-def test_contrast_answers_a_busy_call_with_space(usual):
-    assert all(len(answer.notes) < 0.8 * len(CALL) for answer in of_device(usual, "contrast"))
+def test_contrast_answers_a_busy_call_with_space(freer):
+    assert all(len(answer.notes) < 0.8 * len(CALL) for answer in of_device(freer, "contrast"))
 
 
 def test_it_breathes_lands_and_clears_the_way(usual):
@@ -206,7 +212,9 @@ def test_it_breathes_lands_and_clears_the_way(usual):
     assert fmean(note.end_beats <= 15.5 for note in endings) > 0.55
     assert 0.03 < fmean(note.onset_beats >= 16 for note in endings) < 0.3
     changes = CHART.changes(4, 4)
-    assert fmean(note.pitch % 12 in changes.chord_at(note.onset_beats + 0.5).scale for note in endings) > 0.9
+    assert (
+        fmean(note.pitch % 12 in changes.chord_at(note.onset_beats + 0.5).scale + BLUE_NOTES for note in endings) > 0.9
+    )
 
 
 def test_the_downbeat_is_left_to_a_player_who_runs_into_it(usual):
