@@ -1,22 +1,25 @@
-"""The window's frame times and CPU use under Xvfb: python -m benchmarks.window"""
+"""The window's frame times and CPU use under Xvfb, with 32 bars in view: python -m benchmarks.window [--long]"""
 
 import gc
 import os
 import statistics
+import sys
 import tempfile
 import time
 
 import psutil
 from PySide6.QtWidgets import QApplication
 
+from miles_bridge.formats.charts import load_chart
 from miles_bridge.ui.theme import apply_theme
 from miles_bridge.ui.views.stage import FRAME_MS
 from tests.ui.desktop import Demo, x_server
 from tests.ui.script import Session
 
 TEMPO_BPM = 160
-FRAMES = 1800
-WATCH_S = 20
+LONG = "--long" in sys.argv
+FRAMES = 1800 if LONG else 900
+WATCH_S = 20 if LONG else 10
 
 
 def time_frames(app: QApplication, session: Session, first_beat: float, name: str) -> None:
@@ -38,27 +41,28 @@ def time_frames(app: QApplication, session: Session, first_beat: float, name: st
 def frames() -> None:
     app = QApplication(["benchmark"])
     apply_theme(app)
-    session = Session()
+    session = Session(load_chart("rhythm-changes"))
     session.window.stage.frames.timeout.disconnect()
     session.window.show()
     gc.freeze()
     session.begin(tempo_bpm=TEMPO_BPM)
     session.play_to(48)
     time_frames(app, session, 48, "fresh")
-    session.play_to(60 * TEMPO_BPM + 48)
-    recording = session.window.scene.recording
-    notes = len(recording.player_notes) + len(recording.sounded["miles"])
-    time_frames(app, session, 60 * TEMPO_BPM + 48, f"after an hour ({notes} notes)")
+    if LONG:
+        session.play_to(60 * TEMPO_BPM + 48)
+        recording = session.window.scene.recording
+        notes = len(recording.player_notes) + len(recording.sounded["miles"])
+        time_frames(app, session, 60 * TEMPO_BPM + 48, f"after an hour ({notes} notes)")
     session.window.close()
     app.shutdown()
 
 
 def load(env: dict[str, str]) -> None:
     started = time.perf_counter()
-    with Demo(env, "--tempo", TEMPO_BPM, "--seed", 1) as demo:
-        print(f"window on screen after {time.perf_counter() - started:.1f} s")
+    with Demo(env, "rhythm-changes", "--tempo", TEMPO_BPM, "--seed", 1) as demo:
+        print(f"window on screen after {time.perf_counter() - started:.2f} s")
         for state in ("playing", "idle"):
-            time.sleep(8)
+            time.sleep(5)
             demo.window.cpu_percent()
             time.sleep(WATCH_S)
             print(f"{state}: {demo.window.cpu_percent():.1f}% of a core, {demo.window.memory_info().rss >> 20} MB")
@@ -84,4 +88,5 @@ if __name__ == "__main__":
         os.environ.update(environment, MILES_HOME=home, OPENBLAS_NUM_THREADS="1")
         frames()
         load(dict(os.environ))
-        disturb(dict(os.environ))
+        if LONG:
+            disturb(dict(os.environ))

@@ -37,6 +37,7 @@ from miles_bridge.protocol.window import (
     PlayTake,
     SaveChart,
     UndoCorrections,
+    Watching,
 )
 from miles_bridge.takes.file import read_take
 
@@ -81,6 +82,8 @@ class Commands:
         return Configuration(settings, None if since and since.chart is self.chart else self.chart)
 
     def show_state(self) -> None:
+        if self._mode != "play":
+            self._ui.show(Watching())
         self._ui.show(self.settings, self._tune.loaded, _guesses(self.chart), _corrections(self._tune))
         if not self._ui.headless:
             self.lists.run(_partners, self._ui.show)

@@ -232,7 +232,25 @@ class Blind:
     caption: str
 
 
-Update = FeedEvent | Settings | Loaded | Tunes | Partners | Ports | Takes | Form | Blind | SoundState | PracticeUpdate
+@dataclass(frozen=True, slots=True)
+class Watching:
+    """The session is a demo or a replay, in which nobody plays."""
+
+
+Update = (
+    FeedEvent
+    | Settings
+    | Loaded
+    | Tunes
+    | Partners
+    | Ports
+    | Takes
+    | Form
+    | Blind
+    | Watching
+    | SoundState
+    | PracticeUpdate
+)
 
 
 class SessionConnection(Protocol):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from miles_bridge.music.take import Turn
 from miles_bridge.takes.countdown import Countdown, bar_at, countdown_at, turn_at
 from miles_bridge.takes.recording import Recording
-from miles_bridge.ui.routine_words import key_label, passage_words, routine_words
+from miles_bridge.ui.routine_words import key_label, routine_words
 from miles_bridge.ui.scene import Scene
 
 _BARS_AHEAD = 4
@@ -24,12 +24,11 @@ class CardText:
 
 def card_text(scene: Scene) -> CardText:
     if not (scene.recording and scene.running):
-        standing = (passage_words(scene.passage), routine_words(scene.settings))
-        return CardText(_waiting(scene), remark="" if scene.blind else " · ".join(filter(None, standing)))
+        return CardText(_waiting(scene), remark="" if scene.blind else routine_words(scene.settings))
     turn = turn_at(scene.recording, scene.beat)
     countdown = replace(countdown_at(scene.recording, scene.beat), caption=_caption(scene, scene.recording, turn))
     source = f"From {turn.source}" if turn and turn.source and not scene.blind else ""
-    return CardText(countdown, _coming(scene), source or ("" if scene.replaying else passage_words(scene.passage)))
+    return CardText(countdown, _coming(scene), source)
 
 
 def _waiting(scene: Scene) -> Countdown:

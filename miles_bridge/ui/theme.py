@@ -28,7 +28,7 @@ def blend(color: str, share: float, ground: str = PANEL) -> str:
     return "#" + bytes(round(a * share + b * (1 - share)) for a, b in zip(over[1:], under[1:], strict=True)).hex()
 
 
-_SHEET = f"""
+STYLE_SHEET = f"""
 QWidget {{ font-size: 12px; }}
 QFrame#panel {{ background: {PANEL}; border-radius: {CORNER_PX}px; }}
 QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
@@ -98,7 +98,6 @@ def apply_theme(app: QApplication) -> None:
     palette.setColor(role.Highlight, QColor(blend(BLUE, 0.45)))
     app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(_SHEET)
 
 
 def icon() -> QIcon:

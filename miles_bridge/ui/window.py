@@ -26,6 +26,7 @@ from miles_bridge.protocol.window import (
     Ports,
     Tunes,
     Update,
+    Watching,
 )
 from miles_bridge.ui.computer_keys import ComputerKeys, nothing_plays
 from miles_bridge.ui.panels.hint import HintPanel
@@ -35,6 +36,7 @@ from miles_bridge.ui.panels.tune import TunePanel, dropped_source
 from miles_bridge.ui.practice import Practice
 from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.shortcuts import SHORTCUTS, sequences_of
+from miles_bridge.ui.theme import STYLE_SHEET
 from miles_bridge.ui.views.stage import Stage
 from miles_bridge.ui.widgets.fields import SessionLink
 from miles_bridge.ui.widgets.parts import Panel
@@ -56,7 +58,7 @@ class Window(QWidget):
         self.form: FormPage | None = None
         self._ports: Ports | None = None
         self.computer_keys = ComputerKeys(send)
-        self._greeted = self._hint_waits = self._built_in = False
+        self._greeted = self._hint_waits = self._built_in = self._watching = False
         self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do, clock)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
         self.stage.chart_changed.connect(self.top.show_chart)
@@ -67,6 +69,7 @@ class Window(QWidget):
         self.hint = HintPanel(self.session, partial(self.do, "demo"))
         self.stage.with_keys.append(self.hint)
         self.stage.grid.asked.connect(send)
+        self.stage.whole_tune.clicked.connect(lambda: self.do("whole-tune"))
         self.stage.keys.played.connect(send)
         for panel in (self.tunes, self.takes, self.more, self.hint, self.practice.lick, self.practice.licks):
             self.stage.below.addWidget(panel)
@@ -91,6 +94,8 @@ class Window(QWidget):
             shortcut.setAutoRepeat(name.startswith("chart"))
             shortcut.activated.connect(partial(self.do, name))
         self._show_input()
+        # Last, or else each widget is styled again whenever it is given a parent.
+        self.setStyleSheet(STYLE_SHEET)
         self.setWindowTitle("MILES")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(True)
@@ -120,7 +125,6 @@ class Window(QWidget):
             case Notice():
                 self.notices.post(update)
             case Loaded(chart, passage, corrected):
-                self.top.show_passage(passage is not None)
                 self.more.show_passage(passage)
                 self.tunes.show_loaded(chart.title, corrected)
             case Tunes():
@@ -134,6 +138,9 @@ class Window(QWidget):
                 self._ports = update
                 self.more.show_ports(update)
                 self.hint.show_ports(update)
+                self._show_input()
+            case Watching():
+                self._watching = True
                 self._show_input()
             case Form():
                 self._ask(FormPage(update))
@@ -165,7 +172,7 @@ class Window(QWidget):
 
     def _show_input(self) -> None:
         keys = self.computer_keys
-        keys.follow(self._ports is not None and nothing_plays(self._ports, self.scene.settings))
+        keys.follow(not self._watching and self._ports is not None and nothing_plays(self._ports, self.scene.settings))
         self.stage.keys.show_letters(keys.letters)
         self.bottom.status.show_input(self._ports or Ports(), keys.on)
         for name, shortcut in self._shortcuts.items():

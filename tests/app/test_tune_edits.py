@@ -20,6 +20,7 @@ from miles_bridge.protocol.window import (
     LoopBars,
     LoopSelection,
     OpenTune,
+    SaveChart,
     Tunes,
     UndoCorrections,
 )
@@ -167,3 +168,10 @@ def test_typed_chords_and_the_daws_are_tunes_like_any_other():
     (daw,) = [entry for entry in user.ui.latest(Tunes).entries if entry.source == "daw"]
     user.asks(OpenTune(daw.source), CorrectChord(0, 0.0, "C"))
     assert len(user.commands.settings.recent_files) == 1 and "correct them there" in notices(user)
+
+
+@pytest.mark.parametrize("name", ["copy.txt", "copy.musicxml"])
+def test_the_whole_corrected_chart_is_saved_but_never_over_its_source(user, tune, name):
+    user.asks(LoopBars((5, 6)), CorrectChord(1, 0.0, "Bb7"), SaveChart(str(tune.with_name(name))), SaveChart(str(tune)))
+    assert spelled(load_chart(str(tune.with_name(name)))).endswith("C | F | Bb7 | Em7 A7 | Dm7 G7")
+    assert tune.read_text() == REPEATED and "tune.txt" in notices(user)

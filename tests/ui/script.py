@@ -154,12 +154,13 @@ class Session:
             menu = QApplication.activePopupWidget()
             (action,) = [action for action in menu.actions() if action.text().partition("\t")[0] == text]
             QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+            if text != texts[-1]:
+                QTest.keyClick(menu, Qt.Key.Key_Right)
 
     def open_tab(self, title):
-        tabs = self.window.more.tabs
-        if not tabs.isVisible():
+        if not self.window.more.isVisible():
             self.press("M")
-        tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(title))
+        self.window.more.show_tab(title)
         QApplication.processEvents()
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton
 
 from miles_bridge.music.chart import Key
 from miles_bridge.protocol.events import Ended, Notice, Status
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import PAGES, Settings
 from miles_bridge.protocol.window import (
     Act,
     Configure,
@@ -21,6 +21,7 @@ from miles_bridge.protocol.window import (
     TuneEntry,
     Tunes,
 )
+from miles_bridge.ui.panels.settings import ROUTINE
 from miles_bridge.ui.window import SMALLEST_SIZE
 from tests.ui.script import BLUES, TUNES
 
@@ -73,14 +74,14 @@ def test_transport_buttons_follow_the_status(session):
     assert session.sent == [Act("last-chorus")] and not bottom.last_chorus.isChecked()
     session.tell(Status("playing", "link", 1, 133.33, last_chorus=True))
     assert bottom.last_chorus.isChecked() and bottom.start.text() == "Stop"
-    assert (bottom.status.source.text(), bottom.status.tempo.text()) == ("Link\n1 peer", "133.3")
+    assert (bottom.status.source.text(), bottom.status.tempo.reading.text()) == ("Link\n1 peer", "133.3")
 
 
 @pytest.mark.parametrize(
     ("key", "text", "field", "value"),
     [
         ("K", "B♭", "key", "Bb"),
-        ("P", "oracle-v2", "partner", "oracle-v2"),
+        ("B", "Solo", "trade_bars", -1),
         ("B", "Choruses", "trade_bars", 0),
         ("W", "MILES first", "first", "miles"),
         ("F", "Straight", "feel", "straight"),
@@ -108,7 +109,7 @@ def test_the_trade_menu_shows_a_list_of_lengths_and_replaces_it(opened):
 
 
 def test_text_that_cannot_be_read_is_explained_and_undone(session):
-    session.open_tab("Take")
+    session.open_tab("Routine")
     session.find("later_trades").setFocus()
     session.type("fours")
     session.press("Return")
@@ -122,7 +123,10 @@ def test_the_key_button_names_the_written_key(session):
 
 
 def test_every_setting_that_a_musician_needs_has_a_control(session):
-    elsewhere = {"song", "midi_api", "cc", "hint_seen", "recent_files"}
+    for title in (ROUTINE, *(page.title for page in PAGES)):
+        session.open_tab(title)
+    elsewhere = {"song", "midi_api", "cc", "hint_seen", "recent_files", "tunes", "chord_track"}
+    elsewhere |= {"silent_parts", "silent_keyboards"}
     assert {field.name for field in fields(Settings) if not session.find(field.name)} == elsewhere
 
 
@@ -131,10 +135,10 @@ def test_every_setting_that_a_musician_needs_has_a_control(session):
     [
         ("Take", "tempo_bpm", "187.5", 187.5),
         ("Take", "count_in_bars", "0", 0),
-        ("Take", "choruses", "5", 5),
-        ("Take", "later_trades", "2, chorus", (2, 0)),
-        ("Take", "key_step", "-5", -5),
-        ("Take", "tempo_step_bpm", "7.5", 7.5),
+        ("Routine", "choruses", "5", 5),
+        ("Routine", "later_trades", "2, chorus", (2, 0)),
+        ("Routine", "key_step", "-5", -5),
+        ("Routine", "tempo_step_bpm", "7.5", 7.5),
         ("Sync", "quantum_beats", "3.5", 3.5),
         ("Sync", "form_start_bar", "1200", 1200),
         ("Sync", "input_latency_ms", "-12", -12),
@@ -249,7 +253,7 @@ def test_opening_a_playlist_asks_which_song(session):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile("/lists/Jazz.html")])
     drop(session.window, data)
-    session.tell(Tunes(TUNES))
+    session.tell(Tunes(TUNES, "/lists/Jazz.html"))
     session.press("Down", "Return")
     assert session.sent[-1] == OpenTune("/lists/Jazz.html", "Don’t Blame Me")
     session.tell(Tunes(TUNES))
@@ -257,9 +261,8 @@ def test_opening_a_playlist_asks_which_song(session):
 
 
 def test_the_hint_offers_the_demo_and_returns_after_it(opened):
-    session = opened(hint_seen=False, in_port="loopMIDI 1")
+    session = opened(hint_seen=False)
     hint = session.window.hint
-    assert "loopMIDI 1" in hint.steps[0].text()
     session.click(hint.demo)
     session.begin()
     session.tell(Status("playing", demo=True))

@@ -85,7 +85,8 @@ class HintPanel(Panel):
         self.show_ports(self._ports)
 
     def show_ports(self, ports: Ports) -> None:
-        self._ports, daw = ports, self._for_daw
+        self._ports = ports
+        daw = self._for_daw
         self.title.setText("Connect MILES to your DAW" if daw else "Trade fours")
         self.other.setText(literal("I have no DAW" if daw else "I use a DAW"))
         self.take_keyboard.setVisible(bool(ports.offered) and not (daw or ports.keyboards))

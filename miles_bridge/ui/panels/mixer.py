@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from miles_bridge.protocol.settings import DECLARED, kinds
 from miles_bridge.protocol.settings.sound import FADERS
 from miles_bridge.protocol.sound import SoundState
 from miles_bridge.protocol.window import Ports
 from miles_bridge.ui.widgets.fields import Choice, Dial, SessionLink, Tick, tick_unless_listed
-from miles_bridge.ui.widgets.parts import label, tooltip
+from miles_bridge.ui.widgets.parts import tooltip
 
 _SYSTEMS_OWN = {None: "The system's own"}
 
@@ -31,15 +31,12 @@ class Mixer:
         self.own_sound = Tick("My keyboard has its own sound")
         self.own_sound.setToolTip(tooltip("MILES then leaves its keys silent, and remembers that for this keyboard"))
         self.own_sound.clicked.connect(self._leave_keys_silent)
-        self.state = label(role="muted")
-        self.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         session.watch("silent_keyboards", lambda _: self._show_own_sound())
         self.show_sound(SoundState())
 
     def show_sound(self, sound: SoundState) -> None:
         self.device.offer({**_SYSTEMS_OWN, **{name: name for name in sound.devices}})
-        self.state.setText(f"Playing {sound.font} on {sound.device}" if sound.device else "The built-in sound is off")
-        self.state.setToolTip(tooltip(self.state.text()))
+        self.device.stand_in(sound.device)
 
     def show_ports(self, ports: Ports) -> None:
         self._keyboards = ports.keyboards

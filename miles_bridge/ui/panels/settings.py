@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from miles_bridge.music.backing import CHANNELS
 from miles_bridge.protocol.settings import ACTIONS, DECLARED, PAGES, Action, LearnPage, Mappable, kinds, mappable
@@ -26,7 +27,7 @@ Line = tuple[str | QWidget, QWidget | QLayout]
 
 ROUTINE, SOUND = "Routine", SoundPage.title
 _OF_A_ROUTINE = (
-    *("key_step", "random_key", "tempo_step_bpm", "trade_bars", "later_trades", "swap_lead"),
+    *("key_step", "random_key", "tempo_step_bpm", "later_trades", "swap_lead"),
     *("head_choruses", "head_out_choruses", "play_melody", "choruses"),
 )
 """These have a tab of their own."""
@@ -75,22 +76,40 @@ class SettingsPanel(Panel):
         self.passage.setToolTip("Written bars, such as 5-8. You can also drag over them in the chart")
         self.passage.editingFinished.connect(self._loop)
         self._looped = ""
+        self._known_ports = Ports()
+        self._unfilled: dict[str, Callable[[], list[Line]]] = {}
         for page in PAGES:
-            names = [name for name, one in DECLARED.items() if one.page is page and name not in _OF_A_ROUTINE]
-            if page is TakePage:
-                self._add_tab(ROUTINE, [*self._fields(_OF_A_ROUTINE), ("Loop bars", self.passage)])
-            faders = self.mixer.faders if page is SoundPage else []
-            self._add_tab(page.title, [*faders, *self._fields(names), *self._extras(page)])
+            self._unfilled |= {ROUTINE: self._routine} if page is TakePage else {}
+            self._unfilled[page.title] = partial(self._lines, page)
+        for title in self._unfilled:
+            self.tabs.addTab(scrolling(QWidget()), title)
+        self.tabs.currentChanged.connect(self._fill_tab)
         self.tabs.setCornerWidget(self.close_button())
         self.setFocusProxy(self.tabs)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 4, 6, 4)
         layout.addWidget(self.tabs)
-        self.show_ports(Ports())
         session.watch("cc", lambda _: self.show_learning(self._learning))
 
-    def _add_tab(self, title: str, lines: Sequence[Line]) -> None:
-        self.tabs.addTab(scrolling(_page(lines)), title)
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill_tab()
+
+    def _fill_tab(self) -> None:
+        """Only when it is first seen, since making them all would hold up the start."""
+        if (lines := self._unfilled.pop(self.tab, None)) and isinstance(area := self.tabs.currentWidget(), QScrollArea):
+            area.setWidget(_page(lines()))
+            self.show_ports(self._known_ports)
+            self.show_learning(self._learning)
+
+    def _routine(self) -> list[Line]:
+        return [*self._fields(_OF_A_ROUTINE), ("Loop bars", self.passage)]
+
+    def _lines(self, page: type[Page]) -> list[Line]:
+        names = [name for name, one in DECLARED.items() if one.page is page and name not in _OF_A_ROUTINE]
+        lines = [*self._fields(names), *self._extras(page)]
+        if page is SoundPage:
+            return [*self.mixer.faders[:3], *lines[::2], *self.mixer.faders[3:], *lines[1::2]]
+        return lines
 
     @property
     def tab(self) -> str:
@@ -127,7 +146,7 @@ class SettingsPanel(Panel):
         if page is SyncPage:
             return [("Nudge", row(self._nudge("nudge-back"), self._nudge("nudge-forward")))]
         if page is SoundPage:
-            return [("Audio device", self.mixer.device), ("", self.mixer.own_sound), ("", self.mixer.state)]
+            return [("Audio device", self.mixer.device), ("", self.mixer.own_sound)]
         if page is BandPage:
             channels = ", ".join(f"{part} on {channel + 1}" for part, channel in CHANNELS.items())
             return [("Channels", label(channels.capitalize()))]
@@ -160,6 +179,7 @@ class SettingsPanel(Panel):
         self._session.change("cc", {name: cc for name, cc in self._session.settings.cc.items() if name != control})
 
     def show_ports(self, ports: Ports) -> None:
+        self._known_ports = ports
         self.mixer.show_ports(ports)
         own = {"in": ports.own_in, "out": ports.own_out, "band": "MILES Band"}
         for role, choice in self._ports:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from urllib.parse import unquote
 
 from PySide6.QtCore import QMimeData, Qt, Signal
@@ -16,10 +15,11 @@ from miles_bridge.protocol.window import OpenTune, SaveChart, TuneEntry, Tunes, 
 from miles_bridge.ui import theme
 from miles_bridge.ui.shortcuts import tip_for
 from miles_bridge.ui.widgets.fields import SessionLink
+from miles_bridge.ui.widgets.files import ask_where, folded
 from miles_bridge.ui.widgets.parts import Button, Listing, Panel, row
 
 _LINK_SCHEMES = ("irealb://", "irealbook://")
-_SAVED_KINDS = {"Text (*.txt)": "txt", "MusicXML (*.musicxml)": "musicxml"}
+_SAVED_KINDS = {".txt": "Text", ".musicxml": "MusicXML"}
 _MOST_ROWS = 200
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -37,11 +37,6 @@ def _has_chords(text: str) -> bool:
     """Whether it has bar lines or lines, or is mostly chords."""
     words = re.findall(r"[^\s,]+", text[:400])
     return bool(re.search(r"[|\n]", text)) or 2 * sum(chord_or_none(word) is not None for word in words) > len(words)
-
-
-def _folded(text: str) -> str:
-    """Without case, accents and punctuation, so that "dont" finds "Don’t"."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum() or c.isspace())
 
 
 def _name(source: str) -> str:
@@ -94,7 +89,7 @@ class TunePanel(Panel):
     def show_tunes(self, tunes: Tunes) -> None:
         entries = sorted(tunes.entries, key=lambda entry: entry.source != tunes.playlist)
         self._songs_first, self._suffixes = bool(tunes.playlist), tunes.suffixes
-        self._tunes = [(entry, _origin(entry), _folded(entry.title)) for entry in entries]
+        self._tunes = [(entry, _origin(entry), folded(entry.title)) for entry in entries]
         if self.isVisible():
             self._filter()
         elif self._songs_first:
@@ -110,9 +105,9 @@ class TunePanel(Panel):
             rows = [(TuneEntry("Open this link", text), "iReal link")]
         else:
             files = [TuneEntry(_name(source), source) for source in self._session.settings.recent_files]
-            recent = [(entry, "recent", _folded(entry.title)) for entry in files]
+            recent = [(entry, "recent", folded(entry.title)) for entry in files]
             everything = self._tunes + recent if self._songs_first else recent + self._tunes
-            words = _folded(text[:200]).split()
+            words = folded(text[:200]).split()
             matches = [found for found in everything if all(word in found[2] for word in words)]
             matches.sort(key=lambda found: not found[2].startswith(" ".join(words)))
             rows = [(entry, origin) for entry, origin, _ in matches]
@@ -146,25 +141,16 @@ class TunePanel(Panel):
         self.done.emit()
         self._session.send(OpenTune(source, song))
 
-    def _dialog(self, title: str, kinds: str) -> QFileDialog:
-        recent = (PurePath(source) for source in self._session.settings.recent_files)
-        folder = next((path.parent for path in recent if path.is_absolute()), Path.home())
-        dialog = QFileDialog(self.window(), title, str(folder), kinds)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return dialog
-
     def browse(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in self._suffixes) or "*"
-        dialog = self._dialog("Open a chart", f"Charts and MIDI clips ({patterns});;All files (*)")
+        recent = (PurePath(source) for source in self._session.settings.recent_files)
+        folder = next((str(path.parent) for path in recent if path.is_absolute()), "")
+        kinds = f"Charts and MIDI clips ({' '.join(f'*{suffix}' for suffix in self._suffixes) or '*'});;All files (*)"
+        dialog = QFileDialog(self.window(), "Open a chart", folder, kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(self.open_tune)
         dialog.open()
 
     def save(self) -> None:
-        dialog = self._dialog("Save the chart", ";;".join(_SAVED_KINDS))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("txt")
-        dialog.selectFile(re.sub(r"[^\w #'()-]", "", self._title)[:80] + " chords")
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_SAVED_KINDS[kind]))
-        dialog.fileSelected.connect(lambda path: self._session.send(SaveChart(path)))
-        dialog.open()
+        name = re.sub(r"[^\w #'()-]", "", self._title)[:80] + " chords"
+        ask_where(self, "Save the chart", name, _SAVED_KINDS, lambda path: self._session.send(SaveChart(path)))

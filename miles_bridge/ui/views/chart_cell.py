@@ -16,9 +16,9 @@ from miles_bridge.ui.widgets.lettering import width_of, write
 
 _TALL_PX = 34
 """From this height a bar has a row for its labels, above the chords."""
-_NARROWEST = 0.62
+_NARROWEST = 0.66
 """Crowded chords are narrowed to this share of their width before they are made smaller."""
-_GAP, _DOUBT = 0.3, 0.35
+_GAP, _DOUBT = 0.4, 0.35
 """The room after a chord, and that of a question mark, as shares of the chords' size."""
 _METER_PX = 20
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from miles_bridge.music.chart import Change
 from miles_bridge.protocol.window import CorrectChord, LoopSelection
@@ -53,6 +53,7 @@ class ChordGrid(Canvas[Page]):
         self._browsed_pages = 0.0
         self._shown: tuple[object, ...] = ()
         self._pressed: Cell | None = None
+        self._edited_bar = 0
         self.editor = InlineEdit(self, "Chord")
         self.setToolTip("Drag over bars to loop them. Click a chord to correct it (C).")
 
@@ -67,7 +68,7 @@ class ChordGrid(Canvas[Page]):
     def rows_in(self, height_px: int) -> int:
         """How many lines a page would have at this height."""
         count = len(self._choruses[0].starts) if self._lay_out() else 1
-        return max(page_tops(count, max(height_px // _LEAST_LINE_PX, _FEWEST_LINES))[1], _FEWEST_LINES)
+        return max(page_tops(count, max(height_px // _LEAST_LINE_PX, _FEWEST_LINES))[1], 2)
 
     def refresh(self) -> None:
         if not self._lay_out():
@@ -83,6 +84,8 @@ class ChordGrid(Canvas[Page]):
         else:
             line = tops[min(int(self._browsed_pages), len(tops) - 2)]
         numbers = lines_in_view(count, rows, line, following is not chorus)
+        if count == 1 and following.bars != chorus.bars:
+            numbers.append(1)
         lines = (chorus.line(n) if n < count else following.line((n - count) % len(following.starts)) for n in numbers)
         turned, page = sum(number > numbers[-1] for number in numbers), sum(top <= line for top in tops) - 1
         current = playing.song_bar if playing else None
@@ -93,6 +96,12 @@ class ChordGrid(Canvas[Page]):
         self._browsed_pages = min(max(self._browsed_pages + pages, 0), self.state.pages - 1)
         self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+        for cell, rect in self.places():
+            if cell.form_bar == self._edited_bar:
+                self.editor.setGeometry(rect.toRect())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.turn_pages(-event.angleDelta().y() / 120)
 
@@ -100,7 +109,7 @@ class ChordGrid(Canvas[Page]):
         page = self.state
         gap = 3 if self.height() > 30 * page.rows else 2
         bar_width = (self.width() - _GUTTER_PX + gap - (page.pages > 1) * _SCROLLBAR_PX) / BARS_A_LINE
-        line_height = min((self.height() + gap) / page.rows, bar_width * 0.7)
+        line_height = min((self.height() + gap) / page.rows, bar_width * 0.55)
         for row, cells in enumerate(page.lines):
             top, bottom = round(row * line_height), round((row + 1) * line_height) - gap
             for column, cell in enumerate(cells):
@@ -170,6 +179,7 @@ class ChordGrid(Canvas[Page]):
             if (here := (cell.form_bar, change.beat)) in places:
                 self._edit(*chords[(places.index(here) + (1 if forwards else -1)) % len(chords)])
 
+        self._edited_bar = cell.form_bar
         self.editor.open(rect.toRect(), change.chord.symbol, commit, move_on)
 
 

@@ -23,6 +23,8 @@ from miles_bridge.ui.widgets.lettering import elided, width_of, write
 
 HEADER_PX, _FOOTER_PX = 20, 11
 _WIDEST_PICTURE_PX = 200
+_LABELLED_PX = 120
+"""In a lower roll a motif's label would cover notes."""
 _USUAL_PITCHES = (57, 81)
 _RANGE_MEMORY_BEATS = 48
 _HELD_MELODY_BEATS = 16
@@ -172,7 +174,8 @@ def _draw_motif(painter: QPainter, turn: Turn, axes: Axes) -> None:
     for frame, color, label in ((call, theme.AMBER, "motif"), (answer, theme.BLUE, turn.device or "motif")):
         box(painter, frame, 5, theme.blend(color, 0.17), theme.blend(color, 0.7))
         y = frame.top() - 7 if frame.top() > HEADER_PX + 14 else frame.bottom() + 8
-        write(painter, frame.left() + 4, y, elided(label, 11, 160), 11, color)
+        if axes.height_px >= _LABELLED_PX:
+            write(painter, frame.left() + 4, y, elided(label, 11, 160), 11, color)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 

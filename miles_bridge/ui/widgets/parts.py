@@ -134,7 +134,7 @@ def add_choices(menu: QMenu, options: Mapping[Any, str], chosen: object, pick: C
     """A line for each value. What follows a tab in its text stands in a column of its own."""
     group = QActionGroup(menu)
     for value, text in options.items():
-        action = menu.addAction("\t".join(map(literal, text.split("\t", 1))))
+        action = menu.addAction("\t".join(map(literal, text.split("\t", 1))) + "      " * ("\t" in text))
         action.setCheckable(True)
         action.setChecked(value == chosen)
         action.setActionGroup(group)

@@ -89,7 +89,7 @@ class StatusLine(QWidget):
             self.input.name(name, tip_for("computer-keys", f"{tip}. Click to play the computer's keys"))
 
     def show_sound(self, sound: SoundState) -> None:
-        where = f"plays on {sound.device}" if sound.device else "sends MIDI, and its own sound is off"
+        where = f"plays {sound.font} on {sound.device}" if sound.device else "sends MIDI, and its own sound is off"
         self.output.name("Sound" if sound.device else "Out", tip_for("mixer", f"MILES {where}. Click for the mixer"))
 
 

@@ -50,19 +50,18 @@ class TopBar(QWidget):
         }
         self.choices["key"].fill, self.choices["trade_bars"].fill = self._fill_keys, self._fill_trades
         self.choices["partner"].fill = lambda menu: add_partners(menu, session, self._partners)
-        self.whole_tune = _button(do, "whole-tune", "Whole tune", "Stop looping the passage", role="primary")
-        self.whole_tune.hide()
         session.watch("later_trades", lambda _: self._show_trades(session.settings))
         for name, choice in self.choices.items():
             choice.setToolTip(tooltip(tip_for(name)))
             choice.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.choices["first"].least_px = self.choices["feel"].least_px = 84
+        self.choices["partner"].least_px = 90
+        self.choices["first"].least_px = self.choices["feel"].least_px = 110
         self.caption = label(role="title")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.caption.hide()
         self.takes = _button(do, "takes", "Takes", checkable=True)
         self.more = _button(do, "more", "More", checkable=True)
-        layout = row(self.caption, self.tune, self.whole_tune, *self.choices.values(), self.takes, self.more, spacing=4)
+        layout = row(self.caption, self.tune, *self.choices.values(), self.takes, self.more, spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -73,9 +72,6 @@ class TopBar(QWidget):
     def _fill_trades(self, menu: QMenu) -> None:
         self.choices["trade_bars"].add_options(menu)
         add_routines(menu, self._session, lambda: self._do("routine"))
-
-    def show_passage(self, looping: bool) -> None:
-        self.whole_tune.setVisible(looping and self.caption.isHidden())
 
     def _show_trades(self, settings: Settings) -> None:
         lengths = DECLARED["later_trades"].kind.written((settings.trade_bars, *settings.later_trades))
@@ -95,7 +91,7 @@ class TopBar(QWidget):
         self._partners = partners
 
     def blind(self, caption: str) -> None:
-        for widget in (self.tune, self.whole_tune, *self.choices.values(), self.takes):
+        for widget in (self.tune, *self.choices.values(), self.takes):
             widget.hide()
         self.caption.setText(caption)
         self.caption.show()

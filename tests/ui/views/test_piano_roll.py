@@ -91,3 +91,22 @@ def test_a_finished_take_can_be_dragged_and_zoomed_until_another_tune_is_loaded(
     assert roll.span_beats()[1] - roll.span_beats()[0] < right - left
     session.tell(Loaded(LONG))
     assert roll.span_beats()[0] < 0
+
+
+def test_the_melody_shows_in_the_head_only(opened):
+    note = Note(5, 2, 79)
+    session = opened(replace(chart_of(), melody=(note,)), head_choruses=1)
+    session.begin()
+    assert color_of(session, note) == theme.PANEL
+    session.play_to(48)
+    assert color_of(session, replace(note, onset_beats=53)) != theme.PANEL
+
+
+def test_a_click_picks_the_beat_under_it(session):
+    roll, picked = session.window.stage.roll, []
+    roll.picked.connect(picked.append)
+    session.begin()
+    session.play_to(20)
+    left, right = roll.span_beats()
+    QTest.mouseClick(roll, Qt.MouseButton.LeftButton, pos=QPoint(roll.width() // 2, 60))
+    assert picked == [pytest.approx((left + right) / 2)]
