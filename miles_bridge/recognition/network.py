@@ -1,4 +1,4 @@
-"""The chord network. It looks at the notes from each of the twelve roots with the same weights, so no key is special."""
+"""The chord network. It sees the notes from each of the twelve roots with the same weights, so no key is special."""
 
 from __future__ import annotations
 

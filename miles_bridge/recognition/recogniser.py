@@ -14,8 +14,8 @@ from miles_bridge.recognition.names import named
 from miles_bridge.recognition.network import ABOVE, KINDS, Odds, odds_of
 from miles_bridge.recognition.network_input import STEPS, network_input, piano_roll, pitch_classes
 
-SURE = 0.7
-"""A chord whose root and kind are less likely than this is doubtful."""
+_SURE, _FITTING = 0.7, 0.8
+"""A chord is doubtful if its root and kind are less likely than the one, or less of what sounds is in its scale."""
 _CHANGE_COST = 1.0
 _HELD = 0.6
 """A tension is named if it sounds for this share of the time that the chord's upper notes do."""
@@ -36,8 +36,10 @@ def recognise(notes: Sequence[Note], beats: int) -> list[Change]:
         times = classes[first + start : first + end].sum(0)[ABOVE[root]]
         if times.any():
             held = frozenset(np.flatnonzero(times >= max(_HELD * times[[3, 4, 5, 10, 11]].max(), 1)).tolist())
-            doubtful = bool(np.exp(odds.chords[start:end, root, kind]).mean() < SURE)
-            changes.append(Change(float(first + start), named(root, KINDS[kind], bass, held), doubtful))
+            chord = named(root, KINDS[kind], bass, held)
+            inside = times[[(tone - root) % 12 for tone in chord.scale]].sum() / times.sum()
+            doubtful = inside < _FITTING or np.exp(odds.chords[start:end, root, kind]).mean() < _SURE
+            changes.append(Change(float(first + start), chord, bool(doubtful)))
         start = end
     return changes
 

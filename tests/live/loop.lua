@@ -1,0 +1,11 @@
+-- Open the session in arg[1], and play its loop range for arg[2] seconds.
+assert(AudioEngine:set_backend("JACK", "ardour", ""))
+assert(load_session(arg[1], "session"))
+ARDOUR.config():set_send_midi_clock(true)
+sleep(1)
+assert(AudioEngine:connect("Keyboard:port", "ardour:Piano/midi_in 1") == 0)
+Session:request_play_loop(true, false)
+sleep(tonumber(arg[2]))
+Session:request_stop(false, false, ARDOUR.TransportRequestSource.TRS_UI)
+sleep(0.5)
+close_session()
