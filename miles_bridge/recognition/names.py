@@ -22,7 +22,7 @@ _TENSIONS = {
     "7sus4": "b9 9 13",
 }
 _FLATTEST_ROOTS = {"minor": -3, "half-diminished": -1, "diminished": -1}
-"""In fifths above the tonic of the key's signature. Other chords go down to the flat second."""
+"""In fifths above the tonic of the key's signature. Other chords go down to the flat second, and always to E flat."""
 
 
 def _name(pitch_class: int, flattest: int) -> str:
@@ -47,6 +47,7 @@ def spelled(chord: Chord, key: Key) -> Chord:
     if chord.root is None or parts is None:
         return chord
     signature = fifths_of(key_name(key).split()[0]) - 3 * key.minor
-    root = _name(chord.root, signature + _FLATTEST_ROOTS.get(chord.quality, -5))
+    flattest = _FLATTEST_ROOTS.get(chord.quality)
+    root = _name(chord.root, min(signature - 5, -3) if flattest is None else signature + flattest)
     bass = "" if chord.bass is None else "/" + _name(chord.bass, fifths_of(root) - 6)
     return parse_chord(root + parts[1] + bass)
