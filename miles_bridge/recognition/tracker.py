@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from miles_bridge.music.chart import Bar, Change, Chart
+from miles_bridge.music.chart import Change, Chart
 from miles_bridge.music.chords.chord import NO_CHORD
 from miles_bridge.music.chords.key import likely_key
 from miles_bridge.music.form.marks import MAX_BARS
-from miles_bridge.music.midi_events import MidiEvent, is_press
+from miles_bridge.music.midi_events import CONTROL, SUSTAIN, MidiEvent, is_press
 from miles_bridge.music.notes import Note, shifted
 from miles_bridge.recognition.barring import barred
 from miles_bridge.recognition.daw_chart import OPEN_BARS
@@ -63,6 +63,8 @@ class ChordTracker:
             self._jump(beat, located)
         self._beat, self._located = beat, located
         for event in events:
+            if event.message[0] & 0xF0 == CONTROL and event.message[1] != SUSTAIN and self._just_begun(event.beat):
+                continue
             self._notes += self._keyboard.feed(event)
             if is_press(event.message):
                 due = True
@@ -75,6 +77,10 @@ class ChordTracker:
             self._listen()
             self._show()
         return self._shown
+
+    def _just_begun(self, beat: float) -> bool:
+        """Ardour sends All Notes Off for the pass that has ended after the first chord of the next."""
+        return beat < self._start_beats + _SLACK_BEATS
 
     @property
     def _bar(self) -> int:

@@ -53,7 +53,9 @@ def test_broken_chords(song):
 
 def test_the_pedal_holds_a_short_bass_under_a_later_chord(song):
     notes = [Note(bar * 4, 0.3, 45 - 7 * bar) for bar in (0, 1)]
-    notes += [Note(bar * 4 + beat, 0.3, p) for bar in (0, 1) for beat in (2, 3) for p in ((60, 64, 67), (60, 65, 69))[bar]]
+    notes += [
+        Note(bar * 4 + beat, 0.3, p) for bar in (0, 1) for beat in (2, 3) for p in ((60, 64, 67), (60, 65, 69))[bar]
+    ]
     pedal = [MidiEvent(beat, (0xB0, 64, value)) for beat, value in ((0.1, 127), (4.05, 0), (4.2, 127), (8, 0))]
     assert text_of(load_chart(song({"Piano": notes}, extra=pedal))) == "Am7 | Dm7"
 
@@ -135,4 +137,6 @@ def test_playing_with_no_click_is_refused_and_loose_playing_is_not(song, stretch
     loose = [note.spanning(abs(note.onset_beats + rng.gauss(0, 0.05)), note.end_beats) for note in notes]
     assert text_of(load_chart(song({"Keys": loose}))) == f"{POP} | {POP} | {POP}"
     with pytest.raises(MilesError, match="not played to a click"):
-        load_chart(song({"Keys": [note.spanning(note.onset_beats * stretch, note.end_beats * stretch) for note in loose]}))
+        load_chart(
+            song({"Keys": [note.spanning(note.onset_beats * stretch, note.end_beats * stretch) for note in loose]})
+        )

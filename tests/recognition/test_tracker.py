@@ -87,6 +87,11 @@ def test_a_muted_track_and_a_start_in_mid_chord_forget_nothing(tracker):
     assert text_of(play(tracker, notes_of(LOOP), 0, 1)[0]) == LOOP
 
 
+def test_all_notes_off_just_after_a_wrap_spares_the_first_chord(tracker):
+    events = [*(MidiEvent(-0.03, (0x90, pitch, 80)) for pitch in (57, 60, 64)), MidiEvent(-0.02, (0xB0, 123, 0))]
+    assert text_of(tracker.hear(events, 0.01, located=True, jumped=True), 0, 1) == "Am"
+
+
 def test_a_loop_in_mid_song_keeps_its_place(tracker):
     notes = shifted(notes_of(LOOP), 4 * 10)
     play(tracker, notes, 40, 72)
