@@ -39,7 +39,7 @@ def test_nine_jazz_voicings_in_ten_are_right(song, texture):
 
 def test_tensions_and_slash_chords_are_named(song):
     text = "Dm7b5 | G7b9 | Cm(maj7) | F7sus4 | Bdim7 | Bb6 | Dsus4 | Caug"
-    notes = notes_of(text.replace("G7b9", "G7")) + [Note(4, 3.9, 68), Note(32, 4, 40), *shifted(notes_of("C"), 32, 12)]
+    notes = [*notes_of(text.replace("G7b9", "G7")), Note(4, 3.9, 68), Note(32, 4, 40), *shifted(notes_of("C"), 32, 12)]
     assert text_of(load_chart(song({"Keys": notes}))) == text + " | C/E"
 
 

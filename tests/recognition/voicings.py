@@ -75,7 +75,7 @@ def voiced(chart, texture):
             hits = [(start, 0.6), (start + 1.66, 0.4)][: 1 + (length > 2)]
             keys += [Note(*hit, pitch) for hit in hits for pitch in close]
             line = [root + step for step in (0, 2, shell[1] if shell[1] < 6 else 12, 6 if 6 in chord.intervals else 7)]
-            line = (line * 4)[: int(length) - 1] + [36 + following.root + (1 if start % 8 else -1)]
+            line = [*(line * 4)[: int(length) - 1], 36 + following.root + (1 if start % 8 else -1)]
             bass += [Note(start + beat, 0.9, pitch if beat else root) for beat, pitch in enumerate(line)]
         else:
             push = 0.34 * (texture == "pushed")
