@@ -3,11 +3,14 @@ from dataclasses import replace
 import pytest
 
 from miles_bridge.errors import MilesError
+from miles_bridge.protocol.settings import SOLO
 from miles_bridge.takes import listing as listing_module
 from miles_bridge.takes.file import take_bytes
+from miles_bridge.takes.library import TakeLibrary
 from miles_bridge.takes.listing import listing
 from miles_bridge.takes.names import rename
 from miles_bridge.takes.trash import move_to_trash
+from tests.rig.bench import Bench
 from tests.takes.builders import changing_take
 
 
@@ -55,3 +58,10 @@ def test_a_take_that_the_trash_refuses_stays(tmp_path, monkeypatch):
     with pytest.raises(MilesError, match="Permission denied"):
         move_to_trash(path)
     assert path.exists()
+
+
+@pytest.mark.parametrize(("trade_bars", "kept"), [(SOLO, True), (4, False)])
+def test_a_take_without_the_player_is_kept_only_if_it_is_a_solo(tmp_path, trade_bars, kept):
+    bench = Bench(trade_bars=trade_bars, choruses=1)
+    bench.run(bench.start() + 30)
+    assert (TakeLibrary(lambda notice: None).save(bench.recording, tmp_path) is not None) == kept

@@ -10,15 +10,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
-from miles_bridge.music.chords.key import key_name
 from miles_bridge.music.lick import Lick, leading_to
 from miles_bridge.music.take import Turn
-from miles_bridge.music.transpose import moved_key, shortest_way
-from miles_bridge.protocol.practice import Answered, AskAgain, Engrave, Engraved, KeepLick, LickMode, PlayLick
+from miles_bridge.music.transpose import shortest_way
+from miles_bridge.protocol.practice import Answered, AskAgain, Engraved, KeepLick, LickMode, PlayLick
 from miles_bridge.protocol.window import Act
 from miles_bridge.takes.recording import Recording
-from miles_bridge.ui.key_names import short_key
 from miles_bridge.ui.lick_choices import Choice, LickChoices
+from miles_bridge.ui.lick_keys import LickKeys
 from miles_bridge.ui.lick_playback import Attempt, attempt_at, lick_is_playing, round_now
 from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.views.staff import StaffState, StaffView
@@ -54,11 +53,8 @@ class LickPanel(Panel):
         self._choices: LickChoices | None = None
         self._choice: Choice | None = None
         self._picked = self._growing = False
-        self._lick: Lick | None = None
+        self._keys: LickKeys | None = None
         self._semitones, self._speed, self._key_step = 0, 1.0, 0
-        self._in_keys: dict[int, Lick] = {}
-        self._engraved: dict[int, Engraved | None] = {}
-        """By semitones from the lick's own key. None has been asked for."""
         self._mode: LickMode | None = None
         self._asked: tuple[int, int] | None = None
         """The seed and the turn of the answer that is awaited."""
@@ -92,6 +88,11 @@ class LickPanel(Panel):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._show_turns()
 
+    @property
+    def _lick(self) -> Lick | None:
+        """In the key that the user chose."""
+        return self._keys.moved(self._semitones) if self._keys else None
+
     def pick(self, beat: float | None) -> bool:
         """Show the turn at that beat of the take, or else the latest answer. False if there is none."""
         choices = self._read_take()
@@ -116,21 +117,20 @@ class LickPanel(Panel):
     def _show_turns(self) -> None:
         self.turn.options = dict(self._choices.labels().items()) if self._choices else {}
         self.turn.value = self._choice
-        self.turn.set_caption(self.turn.options.get(self._choice, self._lick.name if self._lick else "Turn"))
+        self.turn.set_caption(self.turn.options.get(self._choice, self._keys.lick.name if self._keys else "Turn"))
 
     def show_lick(self, lick: Lick, choice: Choice | None = None) -> None:
         self._choice, self._picked, self._growing = choice, True, False
-        if lick != self._lick:
-            self._lick, self._in_keys, self._engraved, self._semitones = lick, {0: lick}, {}, 0
+        if self._keys is None or lick != self._keys.lick:
+            self._keys, self._semitones = LickKeys(lick, self._send), 0
+            self.key.options = self._keys.names()
             self.staff.scrolled_px = 0.0
         self._show_turns()
-        key = lick.bars[0].key
-        moves = ((up, moved_key(key, up)) for up in range(6, -6, -1))
-        self.key.options = {up: short_key(key_name(moved)) if moved else f"{up:+}" for up, moved in moves}
         self._changed()
 
     def show_engraved(self, engraved: Engraved) -> None:
-        self._engraved |= {up: engraved for up, lick in self._in_keys.items() if lick == engraved.lick}
+        if self._keys:
+            self._keys.receive(engraved)
         self.refresh()
 
     def show_answer(self, answered: Answered) -> None:
@@ -154,11 +154,11 @@ class LickPanel(Panel):
         if self._growing and self._choices and self._choice and self._choices.finished(self._choice, self._scene.beat):
             self._choices.refresh()
             self._choose(self._choice)
-        now = self._lick and round_now(self._scene, self._in_key(self._semitones))
+        now = self._lick and round_now(self._scene, self._lick)
         semitones = shortest_way(self._semitones + (now.semitones if now else 0))
-        engraved = self._engraving(semitones)
-        if now and self._mode != "once":
-            self._engraving(shortest_way(semitones + self._key_step))
+        engraved = self._keys.engraved(semitones) if self._keys else None
+        if now and self._keys and self._mode != "once":
+            self._keys.engraved(shortest_way(semitones + self._key_step))
         if now and now.turn.side == "player" and now.beat >= 0:
             self._attempt = now.turn, semitones, Attempt((), 0)
         marks = self._marks(semitones, now is not None)
@@ -167,10 +167,10 @@ class LickPanel(Panel):
 
     def _marks(self, shown_semitones: int, playing: bool) -> tuple[bool | None, ...]:
         """Those of the player's last go stay until the next, or until the key moves."""
-        if self._attempt is None:
+        if self._attempt is None or self._keys is None:
             return ()
         turn, semitones, attempt = self._attempt
-        engraved = self._engraved.get(semitones)
+        engraved = self._keys.engraved(semitones)
         if playing and engraved and engraved.staff and turn.start_beats <= self._scene.beat < turn.end_beats + 1:
             attempt = attempt_at(self._scene, turn, engraved.staff)
             self._attempt, self._news = (turn, semitones, attempt), attempt.words
@@ -197,21 +197,10 @@ class LickPanel(Panel):
         self.turn.setEnabled(bool(self.turn.options))
         answers = self._choices and self._choice and self._choices.turn(self._choice).side == "miles"
         self.another.setEnabled(bool(answers) and self._asked is None)
-        kept = lick is not None and self._in_key(self._semitones) in self.kept
+        kept = lick in self.kept
         self.keep.setEnabled(sounds)
         self.keep.setText("★ Kept" if kept else "Keep")
         self.remark.say("Thinking…" if self._asked else self._news or _advice(engraved, in_take))
-
-    def _in_key(self, semitones: int) -> Lick:
-        if semitones not in self._in_keys:
-            self._in_keys[semitones] = self._in_keys[0].moved(semitones)
-        return self._in_keys[semitones]
-
-    def _engraving(self, semitones: int) -> Engraved | None:
-        if self._lick is not None and semitones not in self._engraved:
-            self._engraved[semitones] = None
-            self._send(Engrave(self._in_key(semitones)))
-        return self._engraved.get(semitones)
 
     def _choose(self, choice: Choice) -> None:
         assert self._choices is not None
@@ -238,7 +227,8 @@ class LickPanel(Panel):
 
     def _play(self, mode: LickMode) -> None:
         self._mode = mode
-        self._send(PlayLick(self._in_key(self._semitones), mode, self._speed, self._key_step))
+        if self._lick:
+            self._send(PlayLick(self._lick, mode, self._speed, self._key_step))
 
     def _ask_again(self) -> None:
         assert self._choices is not None and self._choice is not None
@@ -247,8 +237,8 @@ class LickPanel(Panel):
         self.refresh()
 
     def _keep(self) -> None:
-        if (lick := self._in_key(self._semitones)) not in self.kept:
-            self._send(KeepLick(lick))
+        if self._lick and self._lick not in self.kept:
+            self._send(KeepLick(self._lick))
 
     def _step(self, picker: Picker, by: int) -> None:
         values = list(picker.options)

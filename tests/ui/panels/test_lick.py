@@ -42,7 +42,7 @@ def heard(lesson, since):
 def test_the_last_answer_is_written_with_names_and_degrees_over_its_chords(stolen):
     panel = stolen.panels.lick
     assert panel.turn.caption == "MILES, chorus 1, bar 5"
-    assert written(stolen) == [("B♭", "1"), ("D", "3"), ("F", "5"), ("A♭", "♭7"), ("G", "♭13"), ("Ctrl+N", "11")]
+    assert written(stolen) == [("B♭", "1"), ("D", "3"), ("F", "5"), ("A♭", "♭7"), ("G", "♭13"), ("E", "11")]
     picture = panel.staff.grab().toImage()
     inked = [
         y for y in range(picture.height()) if picture.pixelColor(panel.staff.width() // 4, y).name() != theme.PANEL
