@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"miles: {trouble}", file=sys.stderr)
     shape = "Rendering {percentage:3.0f}% |{bar}| {remaining} left"
     with tqdm(
-        total=1.0, bar_format=shape, delay=1.0, leave=False, mininterval=0.2 if sys.stderr.isatty() else 2
+        total=1.0, bar_format=shape, delay=1.0, leave=False, mininterval=0.2 if sys.stderr.isatty() else 5
     ) as bar:
         length_s = render(take, out, settings.changed(changes_from(args)), muted, lambda done: _show(bar, done))
     minutes, seconds = divmod(round(length_s), 60)

@@ -25,7 +25,7 @@ from miles_bridge.sound.sf2 import Sample, SoundFont, Zone
 
 _BETTER_FONTS = ("GeneralUser*.sf2", "FluidR3_GM.sf2", "MuseScore_General*.sf[23]", "MS Basic.sf3", "FluidR3*_GM.sf3")
 """In order of choice. Those that are not compressed load sooner."""
-_CACHE_VERSION, _FONTS_KEPT = 2, 3
+_CACHE_VERSION, _FONTS_KEPT = 3, 3
 _MAX_MEMORY_BYTES = 2_000_000_000
 _LIVE_MEMORY_BYTES = 40_000_000
 """Live, a seat whose samples take more than this holds only the start of each, and reads the rest as it plays."""
@@ -126,7 +126,9 @@ def _write_seats(font: SoundFont, folder: Path) -> None:
 
 def _zones(font: SoundFont, instrument: Instrument) -> list[Zone]:
     """A font's standard kit stands in for its jazz kit."""
-    return font.zones(instrument.bank, instrument.program) or (font.zones(instrument.bank, 0) if instrument.bank else [])
+    return font.zones(instrument.bank, instrument.program) or (
+        font.zones(instrument.bank, 0) if instrument.bank else []
+    )
 
 
 def _write_sample(font: SoundFont, sample: Sample, folder: Path, prefix: str) -> str:
@@ -147,7 +149,7 @@ def _levelled(zones: list[tuple[Zone, str]], instrument: Instrument, folder: Pat
         raise MilesError(f"the samples of the sound font {font} are damaged")
     usual_db = _trim_db(sampler, instrument.test_keys, instrument.level_db)
     pieces = {range(key, key + 1): _trim_db(sampler, (key,), level_db) for key, level_db in instrument.pieces}
-    return "".join(sfz.region(zone, name, pieces.get(zone.keys, usual_db)) for zone, name in zones)
+    return "".join(sfz.region(zone, name, pieces.get(zone.keys, usual_db), bool(pieces)) for zone, name in zones)
 
 
 def _trim_db(sampler: Sampler, keys: tuple[int, ...], level_db: float) -> float:

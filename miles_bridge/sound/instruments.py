@@ -58,7 +58,7 @@ _VOICES = {
 SEATS: dict[Performer, Seat] = {
     "player": Seat("player", {"": Instrument(0, -25)}, pan=-0.25, polyphony=96),
     "miles": Seat("miles", _VOICES, pan=0.35),
-    "left-hand": Seat("miles", {"": Instrument(4, -31, _CHORD_KEYS)}, pan=0.25),
+    "left-hand": Seat("miles", {"": Instrument(4, -28, _CHORD_KEYS)}, pan=0.25),
     "drum-solo": Seat("miles", _KITS_BY_STYLE, pan=0.1, room=0.6),
     "melody": Seat("melody", {"": Instrument(73, -27)}, pan=0.15, polyphony=16),
     "bass": Seat(
@@ -68,5 +68,5 @@ SEATS: dict[Performer, Seat] = {
         polyphony=16,
     ),
     "drums": Seat("drums", _KITS_BY_STYLE, pan=0.1, room=0.6, polyphony=48),
-    "comping": Seat("comping", {"": Instrument(PROGRAMS["comping"], -30, _CHORD_KEYS)}, pan=-0.5),
+    "comping": Seat("comping", {"": Instrument(PROGRAMS["comping"], -27, _CHORD_KEYS)}, pan=-0.5),
 }

@@ -12,11 +12,15 @@ _ATTENUATION_DB = 0.04
 """For each unit. The specification says 0.1, but fonts are made for the hardware, which did this."""
 _SHORTEST_RELEASE_S = 0.06
 """A quicker one clicks."""
-_OPEN_CENTS, _COARSE = 13500, 32768
+_STROKES_RINGING, _OLD_STROKE_FADE_S = 3, 0.4
+"""A ride cymbal's older strokes are masked by the newer ones, and would take most of the sampler's time."""
+_OPEN_CENTS, _HIGHEST_CENTS = 12500, 13500
+"""A filter that stays above the first, which is 11 kHz, is left out: it doubles a note's cost and is barely heard."""
+_COARSE = 32768
 _VELOCITY, _KEY, _FALLING, _BIPOLAR = 2, 3, 0x100, 0x200
 
 
-def region(zone: Zone, sample_name: str, trim_db: float = 0.0) -> str:
+def region(zone: Zone, sample_name: str, trim_db: float = 0.0, drum: bool = False) -> str:
     sample, values = zone.sample, zone.values
     root_key = values[Gen.ROOT_KEY] if values[Gen.ROOT_KEY] >= 0 else sample.root_key
     below_middle_c = 60 - (zone.keys[0] + zone.keys[-1]) / 2
@@ -40,6 +44,8 @@ def region(zone: Zone, sample_name: str, trim_db: float = 0.0) -> str:
         **_loop(zone),
         **_filter(zone),
     }
+    if drum:
+        opcodes |= {"polyphony": _STROKES_RINGING, "off_mode": "time", "off_time": _OLD_STROKE_FADE_S}
     if group := values[Gen.EXCLUSIVE_CLASS]:
         opcodes |= {"group": group, "off_by": group, "off_mode": "time", "off_time": _SHORTEST_RELEASE_S}
     words = (f"{name}={round(value, 4) if isinstance(value, float) else value}" for name, value in opcodes.items())
@@ -80,11 +86,13 @@ def _filter(zone: Zone) -> dict[str, float | str]:
             cents += at_middle
         elif destination == Gen.ENVELOPE_TO_CUTOFF:
             depth += at_middle
+    if values[Gen.FILTER_SUSTAIN] <= 0 and _seconds(values[Gen.FILTER_ATTACK]) < 0.01:
+        cents, depth = cents + depth, 0
     if cents + min(depth, 0) + min(with_velocity, 0) >= _OPEN_CENTS:
         return {}
     opcodes: dict[str, float | str] = {
         "fil_type": "lpf_2p",
-        "cutoff": 8.176 * 2 ** (min(max(cents, 1500), _OPEN_CENTS) / 1200),
+        "cutoff": 8.176 * 2 ** (min(max(cents, 1500), _HIGHEST_CENTS) / 1200),
         "resonance": min(max(values[Gen.RESONANCE] / 10, 0), 20),
         "fil_veltrack": round(with_velocity),
     }

@@ -5,6 +5,7 @@ It waits for a device if there is none. If its device stops, it exits, since clo
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import select
@@ -14,7 +15,6 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from miles_bridge.app.processes.channel import Channel
-from miles_bridge.app.processes.pacing import ask_for_priority
 from miles_bridge.app.processes.sound_line import receive_orders
 from miles_bridge.errors import MilesError
 from miles_bridge.music.midi_events import is_press
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from miles_bridge.sound.player import Player
 
 _RETRY_S, _CHECK_S, _LIST_S = 2.0, 1.0, 5.0
+_AUDIO_PRIORITY = 4
+"""Above every ordinary process, and below the timing process."""
 
 
 def main(channel: Channel, line: socket.socket) -> None:
@@ -62,6 +64,13 @@ def _hide_native_output() -> None:
         sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+
+
+def _ask_for_audio_priority() -> None:
+    """For this thread, unless its sound system has seen to that."""
+    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_AUDIO_PRIORITY))
 
 
 def _await_device(channel: Channel, line: socket.socket, setup: SoundSetup, orders: list[object]) -> Device:
@@ -107,7 +116,7 @@ class SoundLoop:
         early = receive_orders(self._line)
         player.orders.extend(o for o in early if not (isinstance(o, Play) and not o.at_s and is_press(o.message)))
         device.play(self._fill)
-        ask_for_priority()
+        _ask_for_audio_priority()
         check_s, calls = perf_counter() + _CHECK_S, 0
         while True:
             if perf_counter() >= check_s:
@@ -125,6 +134,8 @@ class SoundLoop:
                 device.wake()
 
     def _fill(self, count: int) -> bytes:
+        if not self._device.calls:
+            _ask_for_audio_priority()
         data = self._player.frames(count, perf_counter())
         if not self._player.busy:
             self._device.rest()
