@@ -31,8 +31,8 @@ class Harmony:
         self.off_colour = ~diatonic & ~scale
         """[cell, pitch class]: outside the scale of an altered or diminished chord."""
         self.out_of_key = ~scale & bool(idiom.key_scale)
-        """[cell, pitch class]: outside the key of a song."""
-        self.home = blue | (bool(idiom.key_scale) & (core | ~(np.roll(scale, 6, axis=1) & scale)))
+        """[cell, pitch class]: outside the key of a tune that has only one."""
+        self.home = blue | (idiom.song & (core | ~(np.roll(scale, 6, axis=1) & scale)))
         """[cell, pitch class]: in the blues scale of a blues, or in a song's pentatonic scale or chord."""
         self._foreign = _OUTSIDE * ~(scale | blue | (free & in_key)) + _OUT_OF_KEY * ~(in_key | named) + self.out_of_key
 

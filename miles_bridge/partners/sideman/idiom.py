@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from miles_bridge.music.chart import Bar, Chart
 from miles_bridge.music.chords.chord import Chord
@@ -24,11 +24,13 @@ class Idiom:
     profile: tuple[float, ...]
     """How much the chords use each pitch class, from 0 to 1. It stands in for a key signature."""
     key_scale: frozenset[int] = frozenset()
-    """The notes of a song that stays in one key; none for jazz changes."""
+    """The key of a tune that stays in one. Where the chords fit several, only the notes that those share."""
     blues_scale: frozenset[int] = frozenset()
+    song: bool = False
+    """Whether it is pop: in one key, and made of triads or played straight."""
 
     def scale_over(self, chord: Chord) -> tuple[int, ...]:
-        """In a song it is the key, bent to any note that the chord borrows."""
+        """In a tune with one key it is that key, bent to any note that the chord borrows."""
         if not self.key_scale:
             return chord.scale
         borrowed = set(chord.tones) - self.key_scale
@@ -44,7 +46,8 @@ def idiom_for(request: Request, chart: Chart) -> Idiom:
         return idiom_of(near, request.feel)
     whole = idiom_of(chart.bars, request.feel)
     if request.feel == "straight" and not (whole.key_scale or whole.blues_scale):
-        return replace(whole, key_scale=idiom_of(near, "swing").key_scale)
+        local = idiom_of(near, "swing")
+        return local if local.song else whole
     return whole
 
 
@@ -58,18 +61,13 @@ def idiom_of(bars: Sequence[Bar], feel: Feel) -> Idiom:
     profile = tuple(time / max(*use, 1) for time in use)
     if (tonic := _blues_tonic(bars)) is not None:
         return Idiom(profile, blues_scale=frozenset((tonic + step) % 12 for step in _BLUES_SCALE))
-    return Idiom(profile, _key_scale(beats, feel))
-
-
-def _key_scale(beats: dict[Chord, float], feel: Feel) -> frozenset[int]:
-    """Where the chords fit several keys alike, only the notes that those keys share."""
     total = sum(beats.values())
     fits = [sum(time for chord, time in beats.items() if scale.issuperset(chord.tones)) for scale in _MAJOR_SCALES]
-    triads = sum(time for chord, time in beats.items() if len(chord.core) <= 3)
-    plain = triads >= _TRIAD_SHARE * total and max(fits) >= _DIATONIC_SHARE * total
-    if not total or not (plain or (feel == "straight" and max(fits) >= 0.99 * total)):
-        return frozenset()
-    return frozenset.intersection(*(s for s, fit in zip(_MAJOR_SCALES, fits, strict=True) if fit == max(fits)))
+    triads = sum(time for chord, time in beats.items() if len(chord.core) <= 3) >= _TRIAD_SHARE * total
+    if not total or max(fits) < (_DIATONIC_SHARE if triads else 0.99) * total:
+        return Idiom(profile)
+    keys = (scale for scale, fit in zip(_MAJOR_SCALES, fits, strict=True) if fit == max(fits))
+    return Idiom(profile, frozenset.intersection(*keys), song=triads or feel == "straight")
 
 
 def _blues_tonic(bars: Sequence[Bar]) -> int | None:

@@ -190,7 +190,7 @@ def _tension_costs(targets: AnswerTargets) -> Floats:
     passing = (
         1.8 * (1 - 2 * adventure) * np.minimum(tension, 0.6)
         + _OFF_COLOUR_COST * harmony.off_colour
-        + np.interp(adventure, (0.5, 0.75, 1), (40, 4, 1)) * harmony.out_of_key
+        + np.interp(adventure, (0.5, 0.75, 1), (40 if targets.idiom.song else 4, 2, 0.5)) * harmony.out_of_key
         - _HOME_BONUS * harmony.home
     )
     colour = adventure * np.interp(targets.pace, (0.7, 1.3), (1.2, 0.3))

@@ -73,7 +73,7 @@ class Sideman:
         If it `resumes` a draft, the motif goes on from where the draft put it.
         """
         memory, idiom, rng = self._memory, idiom_for(request, self._chart), _chance_for(request, known)
-        figures = figures_at(request.tempo_bpm, request.feel, bool(idiom.key_scale))
+        figures = figures_at(request.tempo_bpm, request.feel, idiom.song)
         call, device = heard(known, figures, unheard_beats), device_for(request, not known.notes, memory, rng)
         stretches = stretches_of(request.changes, request.final)
         idea = idea_for(device, request, call, memory, figures, stretches[0].end, rng)

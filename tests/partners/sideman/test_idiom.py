@@ -36,8 +36,12 @@ def test_a_song_in_straight_time_gets_syncopated_sixteenths_and_no_triplets():
     assert {onset % 1 for onset in onsets} == {0, 0.25, 0.5, 0.75}
 
 
+def test_swinging_over_sevenths_in_one_key_it_seldom_leaves_that_key():
+    assert fmean(n.pitch % 12 in WHITE_KEYS for n in played_over(chart_of("Cmaj7 | Am7 | Dm7 | G7"), [()])) >= 0.95
+
+
 def test_jazz_changes_are_neither_a_song_nor_a_blues():
-    idiom = idiom_of(chart_of("Dm7 | G7 | Cmaj7 | Cmaj7").bars * 3, "swing")
+    idiom = idiom_of(chart_of("Dm7 | G7 | Cmaj7 | A7").bars * 3, "swing")
     assert not idiom.key_scale and not idiom.blues_scale
 
 
