@@ -49,7 +49,7 @@ def test_the_last_answer_is_written_with_names_and_degrees_over_its_chords(stole
     ]
     assert len(inked) >= 5, "the staff's lines are drawn"
     stolen.press("Up", "Up")
-    assert (panel.key.caption, written(stolen)[:4]) == ("G", [("C", "1"), ("Ctrl+N", "3"), ("G", "5"), ("B♭", "♭7")])
+    assert (panel.key.caption, written(stolen)[:4]) == ("G", [("C", "1"), ("E", "3"), ("G", "5"), ("B♭", "♭7")])
     stolen.press("Left")
     assert (panel.turn.caption, panel.another.isEnabled()) == ("You, chorus 1, bar 1", False)
 
