@@ -176,6 +176,7 @@ def _motif(idea: Idea, size: int, room_steps: int, memory: Memory, rng: np.rando
             outline(window)
             + 0.2 * min(len(set(gaps)), 2)
             + 0.2 * min(len(set(inner)), 4)
+            - 1.5 * (len(set(pitches[window.start : window.stop])) < 3)
             + 0.8 * insisted / max(len(window) - 3, 1)
             - 1.5 * (sum(gap >= _LONG_REST for gap in gaps) + _cuts_a_phrase(line, window))
             - 1.0 * sum(abs(move) > 12 for move in inner)

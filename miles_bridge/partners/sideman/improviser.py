@@ -41,6 +41,9 @@ _OFF_COLOUR_COST = 0.6
 _PLODDING_COST, _REST_BONUS = 0.5, 0.6
 """Given a number of notes to spread, the network leans on quarter notes, where a soloist would run and then rest."""
 _HOME_BONUS = 0.6
+_PUSH_BONUS = 1.0
+_SONG_LEAP_COSTS = 0.3 * np.maximum(np.abs(MOVES) - 5, 0)
+"""A song's line is more syncopated than a jazz soloist's, and easier to sing."""
 _KEYS = np.arange(-REACH, 128 + REACH)
 _MOVE_ROWS = np.arange(len(MOVES))
 
@@ -80,7 +83,11 @@ class _Course:
         plodding = min(targets.pace, 1) * (_PLODDING_COST * (gaps == STEPS_PER_BEAT) - _REST_BONUS * (gaps > BREATH))
         too_soon = gaps < np.where(steps == last, max(plan.after, 1), 1)[:, None]
         self.wait_costs = _BARRED * too_soon + hurried * (WAIT_STEPS % HALF_BEAT > 0) + plodding
-        self.move_costs = np.zeros((len(steps), len(MOVES)), np.float32)
+        self.move_costs = np.tile(_SONG_LEAP_COSTS * targets.idiom.song, (len(steps), 1))
+        if targets.idiom.song and targets.setting.straight:
+            self.wait_costs -= (
+                _PUSH_BONUS * (steps[:, None] % HALF_BEAT + gaps > HALF_BEAT) * (WAIT_STEPS % STEPS_PER_BEAT > 0)
+            )
         self.key_costs = np.tile(_key_costs(targets), (len(steps), 1))
         self.repeats = np.zeros(len(steps), bool)
         """Whether the motif starts again."""

@@ -125,7 +125,7 @@ class Sideman:
             opens = 0
             if self._memory.bars_alone:
                 line = heard(self._memory.exchanges[-1].answer, figures)
-                opens = max([0, *(tone.step - line.length_steps + STEPS_PER_BEAT for tone in line.tones[-1:])])
+                opens = HALF_BEAT * any(tone.step > line.length_steps - STEPS_PER_BEAT for tone in line.tones[-1:])
         until = line.length_steps + (opening[0].step if opening else 1)
         before = [Tone(step - line.length_steps, pitch) for step, pitch in line.tones if step < until]
         listens = not call.tones or idea.device is not Device.OWN_LINE

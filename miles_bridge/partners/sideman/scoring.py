@@ -15,10 +15,11 @@ from miles_bridge.partners.sideman.memory import Memory
 from miles_bridge.partners.sideman.plan import Plan
 
 _LURCH_NATS = 8.0
+_STUCK_NOTES = 4
 
 
 def faults(line: Candidate, plan: Plan, idea: Idea, targets: AnswerTargets, notes: float, memory: Memory) -> float:
-    """The less the better: the wrong number of `notes`, a lurch, a bent motif, a sour ending, or an old lick."""
+    """The less the better: too many or few `notes`, a lurch, a bent motif, a sour ending, a rut, an old lick."""
     steps, pitches = line.steps.tolist(), line.pitches.tolist()
     moves = {step: after - before for step, (before, after) in zip(steps[1:], pairwise(pitches), strict=True)}
     bends = sum(min(abs(moves.get(a.step, a.move) - a.move), 3) for a in plan.motif if a.costs is None)
@@ -28,5 +29,6 @@ def faults(line: Candidate, plan: Plan, idea: Idea, targets: AnswerTargets, note
         + 0.3 * np.maximum(line.surprise - _LURCH_NATS, 0).sum()
         + targets.controls.response * bends * (idea.device is not Device.RHYTHM)
         + (3 - 2.5 * targets.controls.adventure) * max(last_tension - COLOUR, 0)
+        + 0.8 * sum(len(set(pitches[i : i + _STUCK_NOTES])) == 1 for i in range(len(pitches) - _STUCK_NOTES + 1))
         + 6 * memory.staleness(pitches)
     )
