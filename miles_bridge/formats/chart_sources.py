@@ -7,7 +7,7 @@ from pathlib import Path
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_titles import best_title, nearest
-from miles_bridge.music.chords.grammar import chord_or_none
+from miles_bridge.formats.text.rows import is_mostly_chords, plain_lines
 
 MAX_FILE_BYTES = 8_000_000
 IREAL_LINK = re.compile(r"irealb(?:ook)?://", re.IGNORECASE)
@@ -21,11 +21,11 @@ def is_typed(source: str) -> bool:
     """Whether `source` is a chart itself and not the name of one: it has bars or lines, or is mostly chords."""
     if is_link(source) or _exists(source):
         return False
-    if re.search(r"[|│¦｜‖𝄆𝄇\n\r]|^\s*[!{].*[!}]\s*$", source.strip()):
+    text = source.strip()
+    if re.search(r"[\n\r]", text) or "|" in "".join(plain_lines(text[:1000])):
         return True
-    words = re.findall(r"[^\s,;!>→–—]+", re.sub(r"-(?=[A-G])|(?<!\S)[-/.%]+(?!\S)", " ", source[:1000]))
-    chords = [word for word in words if chord_or_none(word) and (words[1:] or not word.isalpha() or word[0].isupper())]
-    return 2 * len(chords) > len(words) and not re.search(r"\.[A-Za-z]\w{1,7}$", source)
+    is_name = re.search(r"\.[A-Za-z]\w{1,7}$", text) or (text.isalpha() and (text.islower() or len(text) > 5))
+    return not is_name and is_mostly_chords(text[:1000])
 
 
 def _exists(source: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from miles_bridge.errors import MilesError
@@ -33,6 +34,16 @@ def best_title(wanted: str, titles: Sequence[str], *, partly: bool = True) -> in
         return folded.index(sought)
     holders = [index for index, title in enumerate(folded) if partly and sought and sought in title]
     return holders[0] if len(holders) == 1 else None
+
+
+def numbered(titles: Sequence[str]) -> list[str]:
+    """The titles, with a number after each that has come before."""
+    seen: Counter[str] = Counter()
+    unique = []
+    for title in titles:
+        seen[title] += 1
+        unique.append(title if seen[title] == 1 else f"{title} ({seen[title]})")
+    return unique
 
 
 def picked_title(wanted: str | None, titles: Sequence[str]) -> int:

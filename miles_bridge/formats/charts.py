@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from miles_bridge.band.choice import feel_and_style
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.chart_readers import SUFFIXES, read_sheet, titles_in
+from miles_bridge.formats.chart_readers import SUFFIXES, songs_of
 from miles_bridge.formats.chart_sources import bundled_tunes, is_link, is_typed
-from miles_bridge.formats.chart_titles import PlaylistError, best_title
-from miles_bridge.formats.style_words import feel_and_style, usual_tempo_bpm
+from miles_bridge.formats.chart_titles import PlaylistError, best_title, picked_title
+from miles_bridge.formats.style_words import names_a_style, usual_tempo_bpm
 from miles_bridge.music.chart import Chart, Key
 from miles_bridge.music.chords.key import key_name, likely_key, parse_key
 from miles_bridge.music.form.bars import UnrolledBars, played
@@ -113,7 +114,7 @@ def song_titles(source: str) -> list[str]:
     if source == DAW_TUNE:
         return [waiting_chart().title]
     with _naming(source):
-        return [_plain(title) for title in titles_in(source) or [_sheet(source, None).title]]
+        return [_plain(song.title) or _titled(song.read(), source).title for song in songs_of(source)]
 
 
 @contextmanager
@@ -131,10 +132,17 @@ def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
 
 
 def _sheet(source: str, song: str | None, chord_track: str | None = None) -> Sheet:
-    sheet, was_picked = read_sheet(source, song, chord_track)
-    sheet.title = _plain(sheet.title) or _plain(_name_for(source, sheet))
-    if song is not None and not was_picked and best_title(song, [sheet.title]) is None:
+    songs = songs_of(source, chord_track)
+    if songs[1:]:
+        return _titled(songs[picked_title(song, [entry.title for entry in songs])].read(), source)
+    sheet = _titled(songs[0].read(), source)
+    if song is not None and best_title(song, [sheet.title]) is None:
         raise MilesError(f"it holds only {sheet.title!r}, not {song!r}")
+    return sheet
+
+
+def _titled(sheet: Sheet, source: str) -> Sheet:
+    sheet.title = _plain(sheet.title) or _plain(_name_for(source, sheet))
     return sheet
 
 
@@ -158,12 +166,13 @@ def _chart(sheet: Sheet, music: UnrolledBars, first: int) -> Chart:
     outwards = sheet.bars[first::-1] + sheet.bars[first + 1 :]
     nearby = sheet.bars[first : first + 2] + sheet.bars[:first][::-1]
     words = [text for bar in nearby for text in bar.words] + [sheet.style_words]
-    feel, style = feel_and_style(words, music.bars[0].meter)
     marked = next((bar for bar in outwards if bar.tempo_bpm), None)
     tempo_bpm = marked.tempo_bpm if marked else None
     if marked and tempo_bpm and not SLOWEST_BPM <= tempo_bpm <= FASTEST_BPM:
         sheet.guess(marked, f"a tempo of {tempo_bpm:g} cannot be played, so it is passed over")
         tempo_bpm = None
+    tempo_bpm = round(tempo_bpm, 2) if tempo_bpm else usual_tempo_bpm(words)
+    feel, style = feel_and_style(next(filter(names_a_style, words), "").lower(), music.bars, tempo_bpm)
     key = next((bar.key for bar in outwards if bar.key), None)
     if key is None or (sheet.key_is_signature and key.tonic == 0):
         key = likely_key(music.bars)
@@ -173,7 +182,7 @@ def _chart(sheet: Sheet, music: UnrolledBars, first: int) -> Chart:
         title=sheet.title,
         bars=tuple(replace(bar, section=_plain(bar.section)) for bar in music.bars),
         key=key,
-        tempo_bpm=round(tempo_bpm, 2) if tempo_bpm else usual_tempo_bpm(words),
+        tempo_bpm=tempo_bpm,
         feel=feel,
         style=style,
         composer=_plain(sheet.composer),

@@ -5,16 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from miles_bridge.band.styles import STYLES, style_for, style_named, styles_named_in
-from miles_bridge.music.swing import Feel
+from miles_bridge.band.choice import FEEL_WORDS
 
-_EVEN = (
-    r"straight|no[nt]?[ -]sw[iu]ng|even(?= ?(?:8|16|eighth|sixteenth|$))"
-    r"|funk|rock|pop|fusion|soul|reggae|disco|boogaloo|country|folk"
-)
-_STYLE_WORDS = "|".join(style_named(name).words for name in STYLES)
 _FILLERS = r"med(?:ium)?|up|tempo|slow(?:ly)?|fast|bright|moderate(?:ly)?|easy|jazz|nova|feel|8ths|16ths|eighths|in|at"
-_FEEL = re.compile(rf"\b(?:(?P<even>{_EVEN})|{_STYLE_WORDS})(?![a-z])")
+_FEEL = re.compile(rf"\b(?:{FEEL_WORDS})(?![a-z])")
 _TEMPOS_BPM = {
     "ballad": 60,
     "medium slow": 100,
@@ -34,14 +28,6 @@ def names_a_style(words: str) -> bool:
 def is_only_style(words: str) -> bool:
     """True of "Medium Swing", and false of a title such as "Blue Bossa"."""
     return not re.search(r"\w", re.sub(rf"\b(?:{_FILLERS})\b", "", _FEEL.sub("", words.lower())))
-
-
-def feel_and_style(words: Iterable[str], meter: tuple[int, int]) -> tuple[Feel, str]:
-    """By the first of `words` that names a style; swing if none does."""
-    text = next((text.lower() for text in words if names_a_style(text)), "")
-    even = any(match["even"] for match in _FEEL.finditer(text))
-    even |= any(style_named(name).feel == "straight" for name in styles_named_in(text))
-    return "straight" if even and "shuffle" not in text else "swing", style_for(text, meter)
 
 
 def usual_tempo_bpm(words: Iterable[str]) -> float | None:

@@ -30,8 +30,8 @@ def test_json(tmp_path):
     sheet = json.loads(miles("sheet", saved(tmp_path, "| Eb7 N.C. |"), "--json", "--transpose", "2").stdout)
     assert sheet["bars"][0]["beats"] == 4
     assert sheet["bars"][0]["chords"] == [
-        {"beat": 0, "symbol": "F7", "root": 5, "tones": [5, 9, 0, 3], "bass": None},
-        {"beat": 2, "symbol": "N.C.", "root": None, "tones": [], "bass": None},
+        {"beat": 0, "symbol": "F7", "root": 5, "tones": [5, 9, 0, 3], "bass": None, "doubtful": False},
+        {"beat": 2, "symbol": "N.C.", "root": None, "tones": [], "bass": None, "doubtful": False},
     ]
 
 

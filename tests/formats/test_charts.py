@@ -72,4 +72,4 @@ def test_refusals(source, options, cause):
 
 def test_another_programs_file_gets_advice(saved):
     with pytest.raises(MilesError, match="export the chart as MusicXML"):
-        load_chart(saved(b"PK\x03\x04", "tune.mscz"))
+        load_chart(saved(b"PK\x03\x04", "tune.musx"))

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import html
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.chart_titles import picked_title
+from miles_bridge.formats.chart_titles import numbered
 
 SCRAMBLED = "1r34LbKcu7"
 """What the music of an irealb:// song starts with."""
@@ -56,16 +55,8 @@ def songs_in(text: str) -> list[Song]:
                 raise MilesError(f"it holds more than {MAX_SONGS} songs, which is the limit")
     if not songs:
         raise MilesError("the link holds no song; it may have been cut short")
-    seen: Counter[str] = Counter()
-    numbered = []
-    for song in songs:
-        seen[song.title] += 1
-        numbered.append(song if seen[song.title] == 1 else replace(song, title=f"{song.title} ({seen[song.title]})"))
-    return numbered
-
-
-def pick_song(songs: Sequence[Song], title: str | None) -> Song:
-    return songs[picked_title(title, [song.title for song in songs])]
+    titles = numbered([song.title for song in songs])
+    return [replace(song, title=title) for song, title in zip(songs, titles, strict=True)]
 
 
 def _links(text: str) -> Iterator[tuple[str, bool]]:

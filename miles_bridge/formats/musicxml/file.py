@@ -1,4 +1,4 @@
-"""From the bytes of a .musicxml or .mxl file to a partwise XML tree, within limits."""
+"""From the bytes of a score, zipped or not, to its XML tree, within limits."""
 
 from __future__ import annotations
 
@@ -14,11 +14,29 @@ from xml.parsers import expat
 from miles_bridge.errors import MilesError
 
 MAX_UNZIPPED_BYTES = 16_000_000
+MAX_MEASURES = 50_000
+MAX_NESTING = 64
 _CONTAINER = "META-INF/container.xml"
 
 
-def score_tree(data: bytes) -> Element:
+def xml_tree(data: bytes) -> Element:
     root = _tree(_unzipped(data) if data.startswith(b"PK") else data)
+    level = [root]
+    for _ in range(MAX_NESTING):
+        level = [child for element in level for child in element]
+    if level:
+        raise MilesError(f"its XML is nested deeper than the limit of {MAX_NESTING}")
+    return root
+
+
+def zipped_file(data: bytes, name: str) -> bytes:
+    """A file that lies beside the score, or nothing."""
+    return _unzipped(data, name) if data.startswith(b"PK") else b""
+
+
+def score_tree(data: bytes) -> Element:
+    """Of MusicXML, always partwise."""
+    root = xml_tree(data)
     if root.tag == "score-timewise":
         return _partwise(root)
     if root.tag != "score-partwise":
@@ -57,11 +75,12 @@ def _tree(data: bytes) -> Element:
     return builder.close()
 
 
-def _unzipped(data: bytes) -> bytes:
+def _unzipped(data: bytes, name: str | None = None) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _member(archive, _score_name(archive))
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+            name = name or _score_name(archive)
+            return _member(archive, name) if name in archive.namelist() else b""
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, ValueError, OSError) as error:
         raise MilesError(f"it is a damaged or locked zip file: {error}") from error
 
 
@@ -78,6 +97,8 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 def _score_name(archive: zipfile.ZipFile) -> str:
     """The file that the container names or, as some exporters write a broken container, the first that fits."""
     names = archive.namelist()
+    if own := [name for name in names if name.endswith(".mscx") and "/" not in name]:
+        return own[0]
     if _CONTAINER in names:
         with suppress(MilesError):
             rootfile = _tree(_member(archive, _CONTAINER)).find(".//rootfile")
@@ -92,11 +113,14 @@ def _score_name(archive: zipfile.ZipFile) -> str:
 def _partwise(timewise: Element) -> Element:
     root = Element("score-partwise")
     root.extend(child for child in timewise if child.tag != "measure")
-    parts: dict[str, Element] = {}
-    for measure in timewise.iterfind("measure"):
+    measures = timewise.findall("measure")
+    names = dict.fromkeys(part.get("id", "") for measure in measures for part in measure.iterfind("part"))
+    if len(names) * len(measures) > MAX_MEASURES:
+        raise MilesError(f"its parts have more than {MAX_MEASURES} bars between them, which is the limit")
+    parts = {name: SubElement(root, "part", id=name) for name in names}
+    for measure in measures:
+        # A part that is missing from a bar rests in it.
+        bars = {name: SubElement(part, "measure", measure.attrib) for name, part in parts.items()}
         for part in measure.iterfind("part"):
-            name = part.get("id", "")
-            if name not in parts:
-                parts[name] = SubElement(root, "part", id=name)
-            SubElement(parts[name], "measure", measure.attrib).extend(part)
+            bars[part.get("id", "")].extend(part)
     return root

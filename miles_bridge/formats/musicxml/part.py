@@ -14,8 +14,8 @@ from miles_bridge.errors import MilesError
 from miles_bridge.formats.musicxml.file import number_in
 from miles_bridge.formats.musicxml.tidy import tidied_measure
 from miles_bridge.music.chart import Key
-from miles_bridge.music.form.marks import checked_meter
-from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
+from miles_bridge.music.form.marks import WrittenBar, checked_meter
+from miles_bridge.music.notes import Note
 
 FAULTS = (Music21Exception, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError)
 """What music21 raises on markup that it cannot read."""
@@ -165,20 +165,8 @@ class _BarParser(MeasureParser):
 def _top_line(strikes: list[note.NotRest], semitones: int) -> tuple[list[Note], bool]:
     """One note at a time, and whether the first is tied over from the bar before."""
     tops = [(strike, max(getattr(strike, "notes", [strike]), key=lambda n: n.pitch.ps)) for strike in strikes]
-    line: list[Note] = []
-    tied_in = False
+    line = WrittenBar(0)
     for strike, top in sorted(tops, key=lambda pair: (pair[0].offset, -pair[1].pitch.ps)):
-        pitch = folded(round(top.pitch.ps) + semitones, LOWEST_KEY, HIGHEST_KEY)
-        new = Note(float(strike.offset), float(strike.quarterLength), pitch)
-        tied = top.tie is not None and top.tie.type in ("stop", "continue")
-        overlaps = bool(line) and line[-1].end_beats > new.onset_beats + 0.01
-        if not new.length_beats or (overlaps and pitch <= line[-1].pitch):
-            continue
-        if tied and line and line[-1].pitch == pitch:
-            line[-1] = line[-1].spanning(line[-1].onset_beats, new.end_beats)
-            continue
-        if overlaps:
-            line[-1] = line[-1].spanning(line[-1].onset_beats, new.onset_beats)
-        tied_in = tied_in or (tied and not line)
-        line.append(new)
-    return line, tied_in
+        new = Note(float(strike.offset), float(strike.quarterLength), round(top.pitch.ps) + semitones)
+        line.add_note(new, top.tie is not None and top.tie.type in ("stop", "continue"))
+    return line.notes, line.tied_in

@@ -5,25 +5,35 @@ from __future__ import annotations
 import re
 
 from miles_bridge.errors import MilesError
-from miles_bridge.music.chart import Change
-from miles_bridge.music.chords.chord import NO_CHORD, Chord
-from miles_bridge.music.chords.grammar import chord_or_none, parse_chord, plain_signs
-from miles_bridge.music.form.marks import Sheet, WrittenBar, cell_beats, checked_meter, ending_numbers
+from miles_bridge.formats.text.cells import COPIES, HOLD, Cell, ChordReader, changes_of, symbols_in
+from miles_bridge.formats.text.rows import BARLINE, COUNT, is_mostly_chords, words_in
+from miles_bridge.formats.text.sections import Section, count_in, section_name
+from miles_bridge.formats.text.spelling import Spelling, could_be_chord
+from miles_bridge.music.chords.grammar import chord_or_none, plain_signs
+from miles_bridge.music.chords.steps import read_steps
+from miles_bridge.music.form.marks import Sheet, WrittenBar, checked_meter, ending_numbers
 
 MAX_BAR_LENGTH = 400
-BARLINE = re.compile(r"((?:: ?)?[|│¦｜‖]+\]?(?: ?:(?! ?[|│¦｜‖]))?|𝄆|𝄇)")
-
-_LABEL = re.compile(
-    r"""\[([A-Za-z][^\[\]|]{0,23})\]:?
-    |((?![A-G][b\#]?[679]:)[A-Za-z][\w']{0,23}(?:\ \d)?):(?!\ ?\|+$)
-    |([A-D][1-4]?'*)\ (?=\|+:)
-    |((?i:intro|bridge|outro|tag|solos))\ ?(?=\|)""",
+SECTION_WORDS = (
+    r"intro(?:duction)?|verse|(?:pre-? ?)?chorus|refrain|bridge|head|solos?|outro|ending|tag|coda|interlude|vamp"
+    r"|(?:section|part) [A-H]\d?|[A-H]\d? (?:section|part)"
+)
+LABEL = re.compile(
+    rf"""(?:\[([A-Za-z][^\[\]|]{{0,23}})\]:?
+    |((?![A-G][b\#]?[679]:)[^\W\d][\w'’-]{{0,23}}(?:\ (?:\d|[A-H]|[Ss]ection|[Pp]art))?)(?:\ ({COUNT}))?:(?!\ ?\|+$)
+    |([A-D][1-4]?'*)\ (?=\|+:|\d{{1,3}}\ \|)
+    |\*([A-H]\d?)\b|\(?([A-H]\d?'*)[.)]\ ?(?=\|)
+    |((?i:(?!coda|ending){SECTION_WORDS.replace(" ", "[ ]")})(?:\ \d\b)?)\ ?(?=[\d ]*\|))
+    (?:\ ?(?P<count>{COUNT})(?=\ ?\|))?""",
     re.VERBOSE,
 )
+ORDINAL = r"\(?[1-4](?:st|nd|rd|th)(?: (?i:ending|end\.?|time|x))?\)?:?|(?i:ending) [1-4]:?"
+
 _MARK = re.compile(
-    r"""\s*(?:(?P<meter>\(?\d{1,2}/\d{1,2}\)?)
-    |(?P<ending>\[\d[\d.,-]*\]?|N\d|\(\d[\d.,-]*\)|\d(?:[\d.,-]*[.)]|[\d,-]*(?=\ (?![x×]|times)))(?:\ \d\.)*)
-    |\[(?P<section>[^\[\]]{1,24})\])""",
+    rf"""\s*(?:(?P<meter>[(\[]?\d{{1,2}}/\d{{1,2}}[)\]]?)
+    |(?P<ending>{ORDINAL.replace(" ", "[ ]")}|\[\d[\d.,-]*\]?|N\d|\(\d[\d.,-]*\)
+        |\d(?:[\d.,-]*[.)]|[\d,-]*(?=\ (?![x×]|times)))(?:\ \d\.)*)
+    |\[(?P<section>[^\[\]]{{1,24}})\])""",
     re.VERBOSE | re.ASCII,
 )
 _DIRECTION = re.compile(
@@ -35,64 +45,126 @@ _DIRECTION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ROW_LETTER = re.compile(r"([A-D][1-4]?'*) ?(?=(?:(?:\|+[^|]+){4}){1,2}\|+$)")
+_ROW_NUMBER = re.compile(
+    r" ?(?P<named>(?i:bars?|measures?|mm?\.?) ?|#)?[(\[]?(?P<first>\d{1,3})(?P<span> ?[-–] ?\d{1,3})?(?P<dot>[.:)\]]*) ?(?=\|)"
+)
 _COMMENT = re.compile(r"(?<=[|:]) (?:#(?!\d)|;).*| (?:#(?!\d)|;)[^|]{0,400}+$")
-_WORD = re.compile(r"(?:no chord|n\. c\.?)|(?:[^\s(]|\([^()]*\)?)+", re.IGNORECASE)
-_COPIES = {"%": 1, "x": 1, "𝄎": 1, "./.": 1, "%%": 2, "𝄏": 2}
-_HOLDS = re.compile(r"[/.\-_]+")
-_GOES_ON = re.compile(r"\(?[b#]\d|/[A-Ga-g]|\((?![A-G])")
+_BRACKETED = re.compile(r"(?<!\S)\(([^()]*[^\W\d]{3}[^()]*)\)")
 
 
 class BarLines:
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+    def __init__(self, sheet: Sheet, spelling: Spelling) -> None:
+        self._sheet, self._spelling, self._chords = sheet, spelling, ChordReader(sheet, spelling)
         self.coming = WrittenBar(1)
         """The next bar, on which marks collect until its chords arrive."""
+        self.sections = [Section("")]
+        self._cells: list[tuple[WrittenBar, list[Cell]]] = []
         self._symbols: list[tuple[WrittenBar, str]] = []
-        self._straddles = self._has_sections = False
+        self._straddles = False
 
     def read(self, line: str) -> None:
         """A count such as "x2" after a line that has no repeat sign repeats the line."""
-        pieces = BARLINE.split(self._after_label(_COMMENT.sub("", line)))
+        self._spelling.key = self.coming.key or self._spelling.key
+        pieces = BARLINE.split(self._after_number(self._after_label(_COMMENT.sub("", line))))
+        remark = pieces[-1].strip() if pieces[1:] and self._is_remark(pieces[-1].strip(), pieces[0]) else ""
+        pieces[-1] = "" if remark else pieces[-1]
         first = self.coming
         for place in range(0, len(pieces), 2):
-            after_close = place > 0 and pieces[place - 1].startswith((":", "𝄇"))
-            is_inner = 0 < place < len(pieces) - 1 and not after_close and not pieces[place + 1].endswith((":", "𝄆"))
+            after_close = place > 0 and pieces[place - 1].startswith(":")
+            is_inner = 0 < place < len(pieces) - 1 and not after_close and not pieces[place + 1].endswith(":")
             try:
                 self._read_bar(pieces[place], is_inner)
             except MilesError as error:
                 raise MilesError(f"bar {self.coming.number}: {error}") from error
             if place + 1 < len(pieces):
                 self._read_barline(pieces[place + 1])
-        if first is not self.coming and _DIRECTION.fullmatch(pieces[-1].strip()):
+        if remark and not self.read_direction(remark):
+            self._sheet.guess(first, f"the remark {remark[:60]!r} is passed over")
+        if first is not self.coming and (remark or _DIRECTION.fullmatch(pieces[-1].strip())):
             last = self._sheet.bars[-1]
             if last.times and not last.closes:
                 first.opens = last.closes = True
 
+    def _is_remark(self, text: str, opening: str) -> bool:
+        """Whether what follows a row's last barline is prose, or in brackets after a row that is ruled on both sides."""
+        rest = _DIRECTION.sub(" ", text).strip()
+        if not rest or _MARK.fullmatch(rest):
+            return False
+        if re.fullmatch(r"\(.*\)", rest) and not opening.strip():
+            return True
+        words = words_in(_MARK.sub(" ", rest, count=1))
+        prose = [word for word in words if re.match(r"\W*[^\W\d]{3,}\W*$", word) and not could_be_chord(word)]
+        return bool(prose) and (words[0].lower() in ("a", "as", "do", "go", "i") or not self._spelling.chord(words[0]))
+
     def _after_label(self, line: str) -> str:
         """Take a section's name from the front of a line: "[A]", "Bridge:", or a bare one before a repeat or 4 bars."""
-        label = _LABEL.match(line)
-        lettered = line.startswith(("A", "B")) or self._has_sections
+        label = LABEL.match(line)
+        lettered = line.startswith(("A", "B")) or len(self.sections) > 1
         if not label and lettered and (label := _ROW_LETTER.match(line)):
             self._sheet.guess(self.coming, f"the {label[1]} before the bar line is read as a rehearsal mark")
-        name = label[label.lastindex or 0].strip() if label else ""
-        if not label or not name or (not label[1] and len(name) > 2 and chord_or_none(name.split()[0])):
+        name, *count = filter(None, label.groups()) if label else ("",)
+        if not label or not name.strip() or (not line.startswith("[") and len(name) > 2 and chord_or_none(name)):
             return line
-        self.mark_section(name)
+        if re.fullmatch(rf"{ORDINAL}|(?i:bars?|measures?) \d", name):
+            return line
+        self.mark_section(name, count_in("".join(count)))
         return line[label.end() :]
 
-    def mark_section(self, name: str) -> None:
-        self._has_sections = True
-        self.coming.section = name[0].upper() + name[1:].lower()
-        self.coming.coda |= name.lower() == "coda"
+    def _after_number(self, line: str) -> str:
+        """Take a bar's or row's number from the front of a line, unless it numbers an ending."""
+        number = _ROW_NUMBER.match(line)
+        if number is None:
+            return line
+        first, bars = int(number["first"]), self._sheet.bars
+        last_sign = next((bar for bar in reversed(bars) if bar.opens or bar.closes or bar.ending), None)
+        is_open = last_sign is not None and not last_sign.closes
+        starts = first == 1 and bars and not number["span"] and (":|" in line or (is_open and number["dot"]))
+        goes_on = any(first - 1 in bar.ending for bar in bars[-16:]) and bars[-1].closes
+        if not number["named"] and "|:" not in line and (starts or goes_on):
+            self.coming.ending = (first,)
+        return line[number.end() :]
+
+    def mark_section(self, label: str, times: int = 1, same_as: str = "") -> None:
+        counted = re.fullmatch(rf"(.+?) ?({COUNT})", label.strip())
+        name = section_name(counted[1] if counted else label)
+        self.sections.append(Section(name, times=count_in(counted[2]) if counted else times, same_as=same_as))
+        self.coming.section = name
+        self.coming.coda |= name == "Coda"
 
     def read_direction(self, text: str) -> bool:
         """Words outside any bar: a segno or coda sign opens the next bar, and the rest close the last."""
-        if not _DIRECTION.fullmatch(text) or text[0] in '"“”':
+        trial = WrittenBar(0)
+        trial.read_words(text)
+        if trial.words or text[0] in '"“”':
             return False
         self._between_bars(text)
         return True
 
-    def finish(self) -> None:
+    def finish(self, has_meter: bool) -> None:
+        self._refuse_capitals()
+        if not has_meter:
+            self._find_meter()
+        for bar, cells in self._cells:
+            bar.chords = changes_of(self._sheet, bar, cells)
+
+    def _find_meter(self) -> None:
+        """With no meter given, a waltz is in three, and so is a chart that has three signs in every bar."""
+        bars = self._sheet.bars
+        if not bars or any(bar.meter != (4, 4) for bar in bars):
+            return
+        counts = {len(cells) for _, cells in self._cells}
+        has_holds = any(not cells[-1].changes for _, cells in self._cells)
+        if len(counts) == 1 and counts <= {3, 5, 6, 7} and has_holds and self._cells[1:]:
+            count, cause = counts.pop(), "every bar has as many signs"
+        elif any(re.search("(?i)waltz", words) for words in bars[0].words):
+            count, cause = 3, "it is a waltz"
+        else:
+            return
+        for bar in bars:
+            bar.meter = (count, 8 if count == 6 else 4)
+        self._sheet.guess(bars[0], "no meter is given, so it is played in {}/{}, as {}".format(*bars[0].meter, cause))
+
+    def _refuse_capitals(self) -> None:
         """In a chart typed all in capitals, DM7 could be either chord."""
         letters = "".join(symbol[1:] for _, symbol in self._symbols)
         if re.search("MAJ|[A-G]B(?![A-Z])|DIM|SUS|ALT", " ".join(s for _, s in self._symbols)) and letters.isupper():
@@ -109,9 +181,9 @@ class BarLines:
     def _read_barline(self, barline: str) -> None:
         if self._sheet.bars:
             last = self._sheet.bars[-1]
-            last.closes |= barline.startswith((":", "𝄇"))
-            last.double |= len(barline.strip(": ")) > 1 or "‖" in barline
-        self.coming.opens |= barline.endswith((":", "𝄆"))
+            last.closes |= barline.startswith(":")
+            last.double |= len(barline.strip(": ")) > 1
+        self.coming.opens |= barline.endswith(":")
 
     def _read_bar(self, text: str, is_inner: bool) -> None:
         if len(text) > MAX_BAR_LENGTH:
@@ -121,9 +193,10 @@ class BarLines:
             (match[match.lastgroup or 0], not _MARK.sub("", text[: match.start()]).strip())
             for match in _DIRECTION.finditer(text)
         ]
-        symbols = _symbols(self._read_marks(plain_signs(_DIRECTION.sub(" ", text))))
+        chords = _BRACKETED.sub(self._without_remark, self._read_marks(plain_signs(_DIRECTION.sub(" ", text))))
+        symbols = symbols_in(chords, self._spelling)
         straddled, self._straddles = self._straddles, False
-        if straddled and symbols in ([], ["%%"]) and (symbols or is_inner):
+        if straddled and set(symbols) <= {HOLD, "%%"} and (symbols or is_inner):
             symbols, is_inner = [], False
         if not symbols and (directions or not is_inner or text.strip()):
             for words, _ in directions:
@@ -133,71 +206,35 @@ class BarLines:
             bar.read_words("to coda" if words.lower() in ("coda", "𝄌") and not is_leading else words)
         if not symbols:
             self._sheet.guess(bar, "it is empty, so the chord before goes on")
-        elif len(symbols) == 1 and symbols[0].lower() in _COPIES:
-            bar.copies = _COPIES[symbols[0].lower()]
+        elif len(symbols) == 1 and symbols[0] in COPIES:
+            bar.copies = COPIES[symbols[0]]
         else:
-            bar.chords = self._changes(bar, symbols)
+            self._cells.append((bar, [self._chords.cell(bar, symbol) for symbol in symbols]))
+            self._symbols += [(bar, symbol) for symbol in symbols if symbol[:1].upper() not in "/N"]
         self._add()
         if bar.copies == 2:
             self.coming.copies, self._straddles = 2, True
             self._add()
 
+    def _without_remark(self, bracketed: re.Match[str]) -> str:
+        if is_mostly_chords(bracketed[1]) or chord_or_none(bracketed[1]) or read_steps(bracketed[1]):
+            return bracketed[0]
+        self._sheet.guess(self.coming, f"the remark {bracketed[0][:60]!r} is passed over")
+        return " "
+
     def _add(self) -> None:
         self._sheet.add(self.coming)
+        self.sections[-1].bars.append(self.coming)
         self.coming = WrittenBar(self.coming.number + 1, self.coming.meter)
 
     def _read_marks(self, text: str) -> str:
         """Take a meter, ending or section from the front of a bar, and return the rest."""
         while mark := _MARK.match(text):
             if mark["meter"]:
-                self.coming.meter = checked_meter(*map(int, mark["meter"].strip("()").split("/")))
+                self.coming.meter = checked_meter(*map(int, mark["meter"].strip("()[]").split("/")))
             elif mark["ending"]:
                 self.coming.ending = ending_numbers(mark["ending"])
             else:
                 self.mark_section(mark["section"])
             text = text[mark.end() :]
         return text
-
-    def _changes(self, bar: WrittenBar, symbols: list[str]) -> list[Change]:
-        chords: dict[int, Chord] = {}
-        for cell, symbol in enumerate(symbols):
-            if symbol != "/":
-                chords[cell] = _chord(symbol)
-                self._symbols += [(bar, symbol)] * (chords[cell] != NO_CHORD)
-        beats = cell_beats(list(chords), len(symbols), bar.meter)
-        if any(abs(beat - cell * bar.beats / len(symbols)) > 1e-6 for cell, beat in zip(chords, beats, strict=True)):
-            places = " and ".join(f"{beat + 1:g}" for beat in beats)
-            self._sheet.guess(
-                bar, f"its chords are put on beats {places}; a slash for each further beat says otherwise"
-            )
-        return list(map(Change, beats, chords.values()))
-
-
-def _chord(symbol: str) -> Chord:
-    """Brackets round a whole chord mark it as optional; it is played."""
-    return parse_chord(symbol[1:-1] if symbol.startswith("(") and symbol.endswith(")") else symbol)
-
-
-def _symbols(text: str) -> list[str]:
-    """One entry a cell, with "/" where a chord is held. A chord may have spaces in it: "C maj7", "G7 (b9)"."""
-    symbols: list[str] = []
-    words = [word.strip(",") for word in _WORD.findall(text) if word.strip(",")]
-    if len(words) == 1 and words[0].lower() in _COPIES:
-        return words
-    for word in words:
-        last = symbols[-1] if symbols else "/"
-        if word == "%" or _HOLDS.fullmatch(word):
-            symbols += ["/"] * len(word)
-        elif last != "/" and _continues(last, word):
-            symbols[-1] += word
-        else:
-            chord = word.rstrip("/")
-            symbols += [chord, *["/"] * (len(word) - len(chord))]
-    return symbols
-
-
-def _continues(chord: str, word: str) -> bool:
-    """After a root in capitals, "b9" is an alteration and not a chord on B."""
-    if chord[0].isupper() and _GOES_ON.match(word):
-        return True
-    return not chord_or_none(word.strip("()")) and chord_or_none(chord + word) is not None

@@ -58,6 +58,17 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _WEIMAR = re.compile(r"((?:[-o+]|sus)?(?:j?7|6(?=911#$)))(9[b#]?(?:11#?)?(?:13b?)?)")
+_SIGN_AFTER = re.compile(r"((?<![b#+-])5|(?<=[(/,. ])(?:1[13]|[469])|(?<=7)(?:9|1[13]))([b#+-])(?!\d)")
+"""As in Brazil, where C7(9b) and C7/9- are C7b9."""
+_WORDS = {
+    "lyd": "maj7#11",
+    "lydian": "maj7#11",
+    "maj7lyd": "maj7#11",
+    "phryg": "7sus4b9",
+    "phrygian": "7sus4b9",
+    "blues": "7",
+    "bass": "no3no5",
+}
 
 
 def _signed_step(text: str) -> Step:
@@ -83,6 +94,10 @@ def _tokens(suffix: str) -> list[tuple[str, str]] | None:
     """(kind, text) of each word, or None if something is left over."""
     if weimar := _WEIMAR.fullmatch(suffix):
         suffix = weimar[1] + re.sub(r"(9|11|13)([b#]?)", r"(\2\1)", weimar[2])
+    suffix = _SIGN_AFTER.sub(
+        lambda step: f"({'#' if step[2] in '#+' else 'b'}{step[1]})", _WORDS.get(suffix.lower(), suffix)
+    )
+    suffix = re.sub(r"add ?\(+([^()]*)\)+", r"add\1", suffix)
     tokens, at = [], 0
     while at < len(suffix):
         match = _TOKEN.match(suffix, at)
@@ -127,7 +142,7 @@ def read_steps(suffix: str) -> Steps | None:
     if top >= 7:
         steps |= _stack(top, seventh, Step(3, -1) in steps)
     steps |= {Step(number) for number in numbers if number not in (5, 7)}
-    if numbers == [4] and not triads:
+    if 4 in numbers and not triads:
         steps = without(steps, 3)
     if "altered" in kinds:
         steps = steps - spelled_steps("5 9 13") | {step for step in _ALTERED if step.degree not in (3, 7)}

@@ -25,8 +25,8 @@ _AFTER_SOLOS = r"on cue|after solos?.*|head(?: out)?|out ?(?:head|chorus)|melody
 def chorus_order(sheet: Sheet, form: Form) -> list[int]:
     """The bars that are played round and round, as indices into the sheet."""
     bars = sheet.bars
-    if sheet.is_chorus:
-        return form.order
+    if sheet.chorus is not None:
+        return list(sheet.chorus)
     for bar in bars:
         for words in bar.words:
             if words.lower().lstrip("(").startswith(("solos ", "solo on", "solo over")) and not bar.is_marked(_SOLOS):
@@ -46,12 +46,15 @@ def picked_order(sheet: Sheet, form: Form, first_number: int, last_number: int) 
     """The written bars from one number to another, with the repeats that lie between them."""
     numbers = [bar.number for bar in sheet.bars]
     if first_number not in numbers or last_number not in numbers:
-        raise MilesError(f"it has no bars {first_number}-{last_number}: they run from {numbers[0]} to {numbers[-1]}")
-    first, last = numbers.index(first_number), len(numbers) - 1 - numbers[::-1].index(last_number)
+        raise MilesError(f"it has no bars {first_number}-{last_number}: they run from {min(numbers)} to {max(numbers)}")
+    first = numbers.index(first_number)
+    last = numbers.index(last_number, first) if last_number in numbers[first:] else len(numbers) - 1
+    while numbers[last + 1 : last + 2] == [last_number]:
+        last += 1
     for _, group in groupby(form.order, key=lambda index: first <= index <= last):
         run = list(group)
         if first in run and last in run[run.index(first) :]:
-            passes = _passes(run[run.index(first) : len(run) - run[::-1].index(last)], first)
+            passes = passes_from(run[run.index(first) : len(run) - run[::-1].index(last)], first)
             return passes[0] if all(later == passes[0] for later in passes) else [i for p in passes for i in p]
     return list(range(first, last + 1))
 
@@ -187,7 +190,7 @@ def _without_padded_pickup(sheet: Sheet, order: list[int]) -> list[int]:
     return rest
 
 
-def _passes(order: list[int], top: int) -> list[list[int]]:
+def passes_from(order: list[int], top: int) -> list[list[int]]:
     starts = [place for place, index in enumerate(order) if index == top]
     return [order[start:end] for start, end in pairwise([*starts, len(order)])]
 
@@ -196,7 +199,7 @@ def _once(sheet: Sheet, order: list[int]) -> list[int]:
     """One pass of a repeat that goes round the whole tune."""
     bars = sheet.bars
     for top in dict.fromkeys(index for index in order if index == order[0] or bars[index].opens):
-        first, *later = _passes(order, top)
+        first, *later = passes_from(order, top)
         lead = order.index(top)
         if not any(bars[index].chords for index in first):
             continue

@@ -8,7 +8,7 @@ from typing import Literal
 
 from miles_bridge.errors import MilesError
 from miles_bridge.music.chart import Change, Key
-from miles_bridge.music.notes import Note
+from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, Note, folded
 
 MAX_BARS = 2000
 MAX_CHORDS_IN_BAR = 32
@@ -19,7 +19,10 @@ _CODA_SIGNS = ("𝄌", "⊕", "\ue048", "ø", "þ")
 _SEGNO_SIGNS = ("segno", "𝄋", "\ue047", "$")
 _JUMP = re.compile(r"(?:^\W*|\b(?:solos?|time|x|then|and|cue)\W+)(?:d(?:\. ?)?([cs])\b|da (c)apo|dal (s)egno)")
 _TO_CODA = re.compile(r"^\W*(?:(?:last (?:time|x),? )?(?:to|al) (?:the )?(?:coda|[𝄌⊕øþ\ue048]))")
-_TIMES = re.compile(r"^\W*(?:(?:play|repeat) )?(?:[x×] ?(\d{1,4})|(\d{1,4}) ?(?:[x×]'?s?|times))(?:\W*$| \()")
+_TIMES = re.compile(
+    r"^\W*(?:(?:play|repeat) )?(?:[x×] ?(\d{1,4})|(\d{1,4}|two|three|four) ?(?:[x×]'?s?|times)|(twice))(?:\W*$| \()"
+)
+_COUNTS = {"two": 2, "twice": 2, "three": 3, "four": 4}
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +84,20 @@ class WrittenBar:
     def ends_section(self) -> bool:
         return self.double or self.final or self.closes
 
+    def add_note(self, note: Note, tied: bool = False) -> None:
+        """Notes come by onset, the highest first, and the melody keeps the top one. `tied` holds over the last."""
+        line, pitch = self.notes, folded(note.pitch, LOWEST_KEY, HIGHEST_KEY)
+        overlaps = bool(line) and line[-1].end_beats > note.onset_beats + 0.01
+        if note.length_beats <= 0 or (overlaps and pitch <= line[-1].pitch):
+            return
+        if tied and line and line[-1].pitch == pitch:
+            line[-1] = line[-1].spanning(line[-1].onset_beats, note.end_beats)
+            return
+        if overlaps:
+            line[-1] = line[-1].spanning(line[-1].onset_beats, note.onset_beats)
+        self.tied_in |= tied and not line
+        line.append(Note(note.onset_beats, note.length_beats, pitch))
+
     def read_words(self, text: str) -> None:
         """Take in text that stands on the bar: a direction about the form, or other words."""
         text = " ".join(text[:MAX_WORDS_LENGTH].split())
@@ -103,7 +120,8 @@ class WrittenBar:
         elif words in _SEGNO_SIGNS:
             self.segno = True
         elif times := _TIMES.search(words):
-            self.times = self.times or int(times[1] or times[2])
+            count = times[times.lastindex or 0]
+            self.times = self.times or _COUNTS.get(count) or int(count)
         elif text:
             self.words.append(text)
 
@@ -120,8 +138,8 @@ class Sheet:
     bars: list[WrittenBar] = field(default_factory=list)
     key_is_signature: bool = False
     """Whether the bars' keys come from signatures that do not say major or minor."""
-    is_chorus: bool = False
-    """Whether the source itself says that these bars, all of them, are what goes round."""
+    chorus: range | None = None
+    """The bars that go round, as indices, if the source itself says which."""
     semitones: int = 0
     """How far from the written key it is played."""
     guesses: list[str] = field(default_factory=list)

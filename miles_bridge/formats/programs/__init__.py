@@ -1,0 +1,1 @@
+"""Charts in the formats of other programs, one reader each."""
