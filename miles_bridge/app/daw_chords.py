@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from miles_bridge.app.loaded_tune import LoadedTune
-from miles_bridge.formats.charts import _bar_range
+from miles_bridge.formats.charts import bar_range
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.timing import ChordTrack
@@ -40,7 +40,7 @@ class DawChords:
             from miles_bridge.recognition.tracker import ChordTracker
 
             self._tracker = ChordTracker(tune.chart)
-        first, last = _bar_range(tune.bars) if tune.bars else (1, 0)
+        first, last = bar_range(tune.bars) if tune.bars else (1, 0)
         self._tracker.given_bars = last - first + 1 or None
         self._known = chart = self._tracker.hear(report.events, report.beat, report.located, report.jumped)
         if chart is not tune.chart:

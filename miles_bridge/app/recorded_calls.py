@@ -78,7 +78,9 @@ def _played(song: MidiSong, path: Path, tracks: list[str] | None) -> tuple[MidiE
     playing = [track for track in others if track.channels & channels]
     if len({(track.label, track.label or min(track.channels)) for track in playing}) > 1:
         raise MilesError(f"{path} has several tracks ({song.track_list()}); say which are yours with --track")
-    events = (event for track in playing for event in track.events if event.message[0] & 0x0F in channels)
+    events = (
+        event for track in playing for event in track.events if track.is_mpe or event.message[0] & 0x0F in channels
+    )
     return tuple(sorted(events, key=lambda event: event.beat))
 
 

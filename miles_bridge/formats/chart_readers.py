@@ -39,6 +39,8 @@ class Song:
 
     read: Callable[[], Sheet]
     title: str = ""
+    is_listed: bool = True
+    """A page of a longer song is not, and opens only by its exact title."""
 
 
 def songs_of(source: str, chord_track: str | None = None) -> list[Song]:
@@ -90,7 +92,7 @@ def _text_of(data: bytes) -> str:
 
     try:
         if len(data) <= MAX_RTF_BYTES:
-            return str(rtf_to_text(text))
+            return str(rtf_to_text(text))  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError):
         pass
     raise MilesError("it is rich text that MILES cannot read; save the chart as plain text")
@@ -101,7 +103,9 @@ def _songs_in_text(text: str, suffix: str) -> list[Song]:
         from miles_bridge.formats.ireal.link import songs_in
         from miles_bridge.formats.ireal.song import read_song
 
-        return [Song(partial(read_song, song), song.title) for song in songs_in(text)]
+        found = songs_in(text)
+        pages = [Song(partial(read_song, page), page.title, False) for song in found for page in song.pages]
+        return [Song(partial(read_song, song), song.title) for song in found] + pages
     opening = "\n".join(line[:200] for line in text[:20_000].splitlines())
     if suffix == ".ls" or _IMPROVISOR.search(opening):
         return [_song("programs.improvisor", "read_leadsheet", text)]

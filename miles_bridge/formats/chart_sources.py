@@ -73,6 +73,6 @@ def bytes_of(path: Path) -> bytes:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise MilesError("it is a folder, not a chart" if path.is_dir() else str(error.strerror)) from error
-    if not data.strip():
+    if len(data) <= MAX_FILE_BYTES and not data.strip():
         raise MilesError("the file is empty")
     return data

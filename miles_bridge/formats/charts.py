@@ -66,11 +66,11 @@ def read_chart(
     chord_track: str | None = None,
 ) -> Reading:
     """As `load_chart`, with the bars that are left out."""
+    picked = None if bars is None else bar_range(bars)
     if source == DAW_TUNE:
         if key is not None or transpose:
             raise MilesError("the DAW's chord track sets the key")
         return Reading(waiting_chart(), ())
-    picked = None if bars is None else _bar_range(bars)
     if abs(transpose) > MAX_TRANSPOSE:
         raise MilesError(f"--transpose takes -{MAX_TRANSPOSE} to {MAX_TRANSPOSE} semitones, not {transpose}")
     if key is not None and transpose:
@@ -114,7 +114,7 @@ def song_titles(source: str) -> list[str]:
     if source == DAW_TUNE:
         return [waiting_chart().title]
     with _naming(source):
-        return [_plain(song.title) or _titled(song.read(), source).title for song in songs_of(source)]
+        return [_plain(song.title) or _titled(song.read(), source).title for song in songs_of(source) if song.is_listed]
 
 
 @contextmanager
@@ -133,7 +133,9 @@ def _plain(text: str, limit: int = MAX_WORDS_LENGTH) -> str:
 
 def _sheet(source: str, song: str | None, chord_track: str | None = None) -> Sheet:
     songs = songs_of(source, chord_track)
-    if songs[1:]:
+    if page := next((entry for entry in songs if entry.title == song and not entry.is_listed), None):
+        return _titled(page.read(), source)
+    if (songs := [entry for entry in songs if entry.is_listed])[1:]:
         return _titled(songs[picked_title(song, [entry.title for entry in songs])].read(), source)
     sheet = _titled(songs[0].read(), source)
     if song is not None and best_title(song, [sheet.title]) is None:
@@ -154,7 +156,7 @@ def _name_for(source: str, sheet: Sheet) -> str:
     return " ".join(symbols[:_CHORDS_IN_TITLE]) + "…" * (len(symbols) > _CHORDS_IN_TITLE)
 
 
-def _bar_range(text: str) -> tuple[int, int]:
+def bar_range(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,6})\s*(?:[-–—:]|\.\.)\s*(\d{1,6})\s*", text)
     if match is None or int(match[1]) > int(match[2]):
         raise MilesError(f"--bars takes a first and a last bar, such as 5-36, not {text!r}")

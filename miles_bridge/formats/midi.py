@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.midi_tracks import Message, messages_in, track_chunk, track_chunks
+from miles_bridge.formats.midi_tracks import Message, messages_in, text_of, track_chunk, track_chunks, unwrapped
 from miles_bridge.music.backing import CHANNELS
 from miles_bridge.music.chart import Key
 from miles_bridge.music.chords.key import key_name
@@ -27,6 +28,7 @@ _NAME, _MARKER, _TEMPO, _METER, _KEY = b"\x03", b"\x06", b"\x51", b"\x58", b"\x5
 _PRIVATE = b"\x7dMILES"
 """Opens MILES's sequencer-specific events; 0x7D is the ID that MIDI reserves for non-commercial use."""
 _OWN = b"\x7f" + _PRIVATE
+_FEWEST_MPE_CHANNELS = 4
 _CHUNK_BYTES = 4000
 _BAND_NAMES = {_NAME + part.title().encode() for part in CHANNELS}
 
@@ -37,6 +39,8 @@ class Track:
     events: tuple[MidiEvent, ...]
     channel: int | None = None
     """From 0, if this is one channel of a track that holds several instruments."""
+    is_mpe: bool = False
+    """Whether its channels are the notes of one keyboard, so that channel 10 is no drum kit."""
 
     @property
     def label(self) -> str:
@@ -70,7 +74,7 @@ class MidiSong:
         playing = [track for track in self.tracks if track.has_notes]
         chosen: list[Track] = []
         for name in wanted:
-            folded = name.strip().casefold()
+            folded = unicodedata.normalize("NFC", name).strip().casefold()
             found = [track for track in self.tracks if folded in (track.name.casefold(), track.label)]
             if not found and name.isdecimal() and 1 <= int(name) <= len(playing):
                 found = [playing[int(name) - 1]]
@@ -122,7 +126,7 @@ def read_midi(path: Path, *, band: bool = True, sides: bool = True) -> MidiSong:
             raw += file.read()
     if len(raw) > MAX_BYTES and not own:
         raise MilesError(f"{path} is larger than the limit for MIDI files, {MAX_BYTES // 1_000_000} MB")
-    if not raw.startswith(b"MThd"):
+    if not (raw := unwrapped(raw)).startswith(b"MThd"):
         raise MilesError(f"{path} is not a MIDI file" if raw else f"{path} is empty")
     try:
         chunks = track_chunks(raw)
@@ -168,7 +172,7 @@ class _Marks:
         elif meta.startswith(_METER) and len(meta) > 2:
             self.meters[beat] = meta[1], 2 ** meta[2]
         elif meta.startswith(_MARKER):
-            self.markers.append((beat, meta[1:].decode(errors="replace")))
+            self.markers.append((beat, text_of(meta)))
         elif meta.startswith(_OWN):
             self.private += meta[len(_OWN) :]
 
@@ -181,14 +185,39 @@ def _read_track(chunk: bytes, ticks_per_beat: int, marks: _Marks) -> Track:
         if isinstance(message, tuple):
             events.append(MidiEvent(beat, shared.setdefault(message, message)))
         elif name is None and message.startswith(_NAME):
-            name = message[1:].decode(errors="replace").strip(" \0")
+            name = text_of(message).strip(" \0")
         else:
             marks.add(beat, message)
-    return Track(name or "", tuple(events))
+    events.sort(key=attrgetter("beat"))
+    channels = {message[0] & 0x0F for message in shared if is_press(message)}
+    return Track(name or "", tuple(events), is_mpe=len(channels) > 1 and _is_mpe(events, channels, shared))
+
+
+def _is_mpe(events: list[MidiEvent], channels: set[int], messages: Collection[tuple[int, ...]]) -> bool:
+    """An MPE keyboard announces its zone, or shows it: one sound, one note at a time on each of a run of channels."""
+    for master in (0xB0, 0xBF):
+        if {(master, 101, 0), (master, 100, 6)} <= set(messages) and master & 0x0F not in channels:
+            return True
+    programs = {message[1] for message in messages if message[0] & 0xF0 == 0xC0}
+    is_run = max(channels) - min(channels) < len(channels) and len(channels) >= _FEWEST_MPE_CHANNELS
+    if not is_run or len(programs) > 1:
+        return False
+    held: dict[int, set[int]] = {channel: set() for channel in range(16)}
+    presses = doubled = repeated = last = 0
+    for status, pitch, *_ in (event.message for event in events if event.message[0] < 0xA0):
+        if is_press((status, pitch, *_)):
+            presses, doubled, repeated = presses + 1, doubled + bool(held[status & 0x0F]), repeated + (status == last)
+            held[status & 0x0F].add(pitch)
+            last = status
+        else:
+            held[status & 0x0F].discard(pitch)
+    # Channel 1 is the master of the usual zone, and the first voice of a score.
+    takes_turns = 0 not in channels or (len(channels) > 9 and not repeated)
+    return takes_turns and doubled <= presses / 20
 
 
 def _by_channel(track: Track) -> list[Track]:
-    if len(track.channels) < 2:
+    if len(track.channels) < 2 or track.is_mpe:
         return [track]
     parts: dict[int, list[MidiEvent]] = {}
     for event in track.events:

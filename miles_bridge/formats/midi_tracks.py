@@ -5,6 +5,7 @@ mido makes an object of every message, which is too slow for a long take, and re
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 META = 0xFF
@@ -14,7 +15,27 @@ Message = tuple[int, ...] | bytes
 
 _SYSEX = (0xF0, 0xF7)
 _SYSTEM_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
+_LONGEST_STEP_BACK = 2**20
 _CUT_SHORT = "it is cut short"
+
+
+def unwrapped(raw: bytes) -> bytes:
+    """The MIDI file inside a RIFF file (.rmi), or else the bytes as they are."""
+    at = 12 if raw.startswith(b"RIFF") and raw[8:12] == b"RMID" else len(raw)
+    while at + 8 <= len(raw):
+        length = int.from_bytes(raw[at + 4 : at + 8], "little")
+        if raw.startswith(b"data", at):
+            return raw[at + 8 : at + 8 + length]
+        at += 8 + length + length % 2
+    return raw
+
+
+def text_of(meta: bytes) -> str:
+    """The standard names no encoding: today's programs write UTF-8, and older ones Latin-1."""
+    try:
+        return unicodedata.normalize("NFC", meta[1:].decode())
+    except UnicodeDecodeError:
+        return meta[1:].decode("cp1252", errors="replace")
 
 
 def track_chunks(raw: bytes) -> list[bytes]:
@@ -39,8 +60,11 @@ def messages_in(track: bytes) -> Iterator[tuple[int, Message]]:
     message: tuple[int, ...]
     try:
         while at < len(track):
-            delta, at = _number(track, at)
-            tick += delta
+            if (delta := track[at]) < 128:
+                tick, at = tick + delta, at + 1
+            else:
+                delta, at = _delta(track, at)
+                tick = max(tick + delta, 0)
             if (status := track[at]) >= 0x80:
                 at += 1
             elif not (status := running):
@@ -67,12 +91,23 @@ def messages_in(track: bytes) -> Iterator[tuple[int, Message]]:
         raise ValueError(_CUT_SHORT)
 
 
-def _number(track: bytes, at: int) -> tuple[int, int]:
+def _delta(track: bytes, at: int) -> tuple[int, int]:
+    """Some exporters step back in time, with a negative number in 28, 32 or 64 bits."""
+    number, end = _number(track, at, longest=10)
+    bits = 28 if end - at <= 4 else 32 if end - at == 5 else 64
+    if number.bit_length() >= bits and (back := -number % 2**bits) < _LONGEST_STEP_BACK:
+        return -back, end
+    if end - at > 5:
+        raise ValueError("a time or length has too many bytes")
+    return number, end
+
+
+def _number(track: bytes, at: int, longest: int = 5) -> tuple[int, int]:
     """A variable-length number, and where it ends."""
     number, end = 0, at
     while (byte := track[end]) > 127:
         number, end = (number | byte & 127) << 7, end + 1
-        if end - at > 4:
+        if end - at >= longest:
             raise ValueError("a time or length has too many bytes")
     return number | byte, end + 1
 

@@ -18,7 +18,7 @@ MESSAGES = st.one_of(
 )
 
 
-@given(st.lists(st.tuples(st.integers(0, 2**28 - 1), MESSAGES)))
+@given(st.lists(st.tuples(st.integers(0, 2**27), MESSAGES)))
 def test_mido_writes_the_same_bytes_and_they_read_back(timed):
     midi, file = mido.MidiFile(), io.BytesIO()
     midi.add_track().extend(

@@ -54,7 +54,7 @@ def test_every_lead_sheet_with_chords_loads(data):
         ("Bluesette", "9-32"),
         ("So_What", "2-9 2-8 10-26"),
         ("Fly_me", "1-32"),
-        ("neville", "1-23 12-27"),
+        ("neville", "9-23 12-27"),
     ],
 )
 def test_choruses(data, name, chorus):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
@@ -16,6 +17,8 @@ SCRAMBLED = "1r34LbKcu7"
 MAX_SONGS = 20_000
 
 _SCHEME = re.compile(r"""(["']?)irealb(ook)?://""", re.IGNORECASE)
+_PAGE = re.compile(r"(?i)(.*?\S)[ ,-]+\(?(?:(?:page|pg?|part|pt)\.? ?)?([1-9])(?: ?(?:/|of) ?[2-9])?\)?")
+_SAME_START = 60
 _BLOCK = 50
 _BLOCK_ORDER = [_BLOCK - 1 - i if min(i, _BLOCK - 1 - i) in (*range(5), *range(10, 24)) else i for i in range(_BLOCK)]
 
@@ -33,9 +36,13 @@ class Song:
     """The pitch class of the major key, or relative major, that the player has moved the song to."""
     groove: str = ""
     tempo: str = ""
+    pages: tuple[Song, ...] = ()
+    """The entries that it was joined from, if it is too long for one of the app's pages."""
 
     def cells(self) -> str:
         """The music in iReal's notation. irealb:// mirrors parts of each full block and shortens common runs."""
+        if self.pages:
+            return "".join(page.cells().rstrip() for page in self.pages)
         if not self.music.startswith(SCRAMBLED):
             return self.music
         music = self.music.removeprefix(SCRAMBLED)
@@ -55,8 +62,24 @@ def songs_in(text: str) -> list[Song]:
                 raise MilesError(f"it holds more than {MAX_SONGS} songs, which is the limit")
     if not songs:
         raise MilesError("the link holds no song; it may have been cut short")
-    titles = numbered([song.title for song in songs])
-    return [replace(song, title=title) for song, title in zip(songs, titles, strict=True)]
+    whole = _with_pages_joined(list(songs))
+    titles = numbered([song.title for song in whole])
+    return [replace(song, title=title) for song, title in zip(whole, titles, strict=True)]
+
+
+def _with_pages_joined(songs: list[Song]) -> list[Song]:
+    """ "Title 1" and "Title 2" are one song, unless they are copies: the app numbers those in the same way."""
+    groups: dict[tuple[str, str], list[tuple[int, Song]]] = defaultdict(list)
+    for song in songs:
+        if page := _PAGE.fullmatch(song.title[:200]):
+            groups[page[1], song.composer].append((int(page[2]), song))
+    titles, joined = {song.title for song in songs}, dict[Song, Song]()
+    for (title, _), entries in groups.items():
+        numbers, pages = zip(*sorted(entries, key=lambda entry: entry[0]), strict=True)
+        are_copies = title in titles or len({page.cells()[:_SAME_START] for page in pages}) < len(pages)
+        if pages[1:] and numbers == tuple(range(1, len(pages) + 1)) and not are_copies:
+            joined |= dict.fromkeys(pages, replace(pages[0], title=title, pages=pages))
+    return list({id(whole := joined.get(song, song)): whole for song in songs}.values())
 
 
 def _links(text: str) -> Iterator[tuple[str, bool]]:

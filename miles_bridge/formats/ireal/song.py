@@ -7,9 +7,10 @@ from contextlib import suppress
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.ireal.link import Song
+from miles_bridge.formats.style_words import is_only_style, names_a_style
 from miles_bridge.music.chart import Change
 from miles_bridge.music.chords.chord import NO_CHORD, Chord
-from miles_bridge.music.chords.grammar import parse_chord, split_symbol
+from miles_bridge.music.chords.grammar import chord_or_none, parse_chord, split_symbol
 from miles_bridge.music.chords.key import parse_key
 from miles_bridge.music.form.marks import Sheet, WrittenBar, cell_beats, checked_meter
 from miles_bridge.music.transpose import shortest_way
@@ -17,7 +18,7 @@ from miles_bridge.music.transpose import shortest_way
 MAX_SONG_LENGTH = 50_000
 
 _TOKEN = re.compile(
-    r"""<(?:\*\d\d)?(?P<words>[^<>]*)>
+    r"""<(?:\*-?\d\d?)?(?P<words>(?:[^>]|>(?=[^<>|\[\]{}]{0,80}>)){0,400}+)>
     |(?P<barline>[|\[\]{}Z])
     |(?P<chord>[A-GW](?:sus|alt|add|maj|min|dim|aug|[-+^hom\#b\d]|\*[^*|,\[\]{}]+\*)*(?:/9)?(?:/[A-G][b\#]?)?)
     |\((?P<alternate>[^()|]*)\)
@@ -34,7 +35,7 @@ _JUMP_REACH_BARS = 4
 
 
 def read_song(song: Song) -> Sheet:
-    if len(song.music) > MAX_SONG_LENGTH:
+    if len(song.music) + sum(len(page.music) for page in song.pages[1:]) > MAX_SONG_LENGTH:
         raise MilesError(f"{song.title[:80]!r} is over the limit of {MAX_SONG_LENGTH} characters")
     names = song.composer.split()
     composer = " ".join(reversed(names)) if len(names) == 2 else song.composer
@@ -45,8 +46,13 @@ def read_song(song: Song) -> Sheet:
     except MilesError as error:
         raise MilesError(f"{song.title[:80]!r}, bar {len(sheet.bars) + 1}: {error}") from error
     _move_jumps_to_barlines(sheet.bars)
+    _move_stray_fine(sheet)
     if sheet.bars:
         _add_key_and_tempo(sheet, song)
+        if not (names_a_style(sheet.style_words) or is_only_style(sheet.style_words)):
+            sheet.guess(sheet.bars[0], f"the style {sheet.style_words[:40]!r} is unknown, so the chords decide")
+        if song.pages:
+            sheet.guess(sheet.bars[0], f"its pages are joined; --song {song.pages[0].title!r} opens one alone")
     return sheet
 
 
@@ -69,6 +75,18 @@ def _move_jumps_to_barlines(bars: list[WrittenBar]) -> None:
         if (bar.jump or bar.fine) and (closing := next((later for later in near if later.ends_section), None)):
             jump, fine, bar.jump, bar.fine = bar.jump, bar.fine, None, False
             closing.jump, closing.fine = closing.jump or jump, closing.fine or fine
+
+
+def _move_stray_fine(sheet: Sheet) -> None:
+    """Text can be shifted up the page. A Fine in the section that jumps back to it belongs to the one before."""
+    bars = sheet.bars
+    for index, bar in enumerate(bars):
+        if bar.fine and bar.jump and bar.jump.until == "fine":
+            earlier = range(index - 1, -1, -1)
+            end = next((i for i in earlier if bars[i + 1].section), None)
+            if (end := next((i for i in earlier if bars[i].ends_section), None) if end is None else end) is not None:
+                bar.fine, bars[end].fine = False, True
+                sheet.guess(bars[end], "the Fine is taken to close this bar")
 
 
 class _Cells:
@@ -122,12 +140,24 @@ class _Cells:
     def _chord(self, text: str) -> Chord:
         """W is an invisible root: the chord before goes on, perhaps over a new bass."""
         if text[0] != "W":
-            return parse_chord(text.replace("*", "").strip())
+            return self._written_chord(text)
         held = split_symbol(self._last_chord.symbol)
         bass = text.partition("/")[2]
         if not bass:
             return self._last_chord
         return parse_chord(f"{held[0]}{held[1]}/{bass}" if held else f"{bass}(no3no5)")
+
+    def _written_chord(self, text: str) -> Chord:
+        """Between stars stands a quality of the writer's own, where people also put words, as in "A*m7 - Vamp*"."""
+        if "*" not in text or chord_or_none(text.replace("*", "").strip()):
+            return parse_chord(text.replace("*", "").strip())
+        start, own, end = text.split("*", 2)
+        words = own.split()[:20]
+        for count in range(len(words), -1, -1):
+            if chord := chord_or_none(start + " ".join(words[:count]).removesuffix(" -") + end):
+                self._sheet.guess(self._bar, f"{start + own!r:.60} is read as {chord.symbol}")
+                return chord
+        return parse_chord(text)
 
     def _sign(self, sign: str) -> None:
         bar = self._bar

@@ -10,12 +10,11 @@ from music21.bar import Barline, Repeat
 
 from miles_bridge.formats.musicxml.file import number_in
 from miles_bridge.formats.musicxml.part import Measure, Placed
-from miles_bridge.music.form.marks import MAX_WORDS_LENGTH, Jump, Sheet, WrittenBar, ending_numbers
+from miles_bridge.music.form.marks import MAX_WORDS_LENGTH, Jump, WrittenBar, ending_numbers
 
 _UNIT_BEATS = {"whole": 4.0, "half": 2.0, "quarter": 1.0, "eighth": 0.5, "16th": 0.25}
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?")
 _TEMPO_WORDS = re.compile(r"(?:[♩q\ueca5\ue1d5]|^) ?= ?(?:ca?\.? ?)?(\d{2,3})\b|\b(\d{2,3}) ?bpm", re.IGNORECASE)
-_USUAL_PASS = {"dacapo": "1", "dalsegno": "1", "tocoda": "2", "fine": "2"}
 
 
 def _number(text: str | None) -> float:
@@ -28,7 +27,7 @@ def words_of(direction: Element) -> str:
     return "".join(words.text or "" for words in direction.iterfind("direction-type/words")).strip()[:MAX_WORDS_LENGTH]
 
 
-def mark_bar(sheet: Sheet, measure: Measure, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
+def mark_bar(measure: Measure, before: WrittenBar, bar: WrittenBar, after: WrittenBar) -> None:
     """A sign on a barline may belong to the bar on its other side."""
     for parsed, barline in measure.barlines:
         _barline(parsed, barline, before, bar, after)
@@ -38,9 +37,11 @@ def mark_bar(sheet: Sheet, measure: Measure, before: WrittenBar, bar: WrittenBar
     for placed in measure.placed:
         for sound in placed.element.iter("sound"):
             _sound(sound, bar, _begun_by(placed, measure, bar, after))
-            passes = sound.get("time-only", "").strip()
-            if passes and any(sign in sound.attrib and passes != usual for sign, usual in _USUAL_PASS.items()):
-                sheet.guess(bar, f"its jump is marked for pass {passes[:20]}, and is taken on the last")
+            passes = ending_numbers(sound.get("time-only", ""))
+            if {"dacapo", "dalsegno"} & sound.attrib.keys():
+                bar.jump_passes = passes
+            elif {"tocoda", "fine"} & sound.attrib.keys():
+                bar.leave_passes = passes
 
 
 def _begun_by(placed: Placed, measure: Measure, bar: WrittenBar, after: WrittenBar) -> WrittenBar:

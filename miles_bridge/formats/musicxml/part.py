@@ -47,12 +47,13 @@ class Placed:
     """The length of the note that it stands on."""
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Measure:
     element: Element
     attributes: Attributes
     beats: float = 0.0
-    """How long its notes and rests are."""
+    """How long its notes and rests are, without a rest for the whole bar."""
+    rest_beats: float = 0.0
     placed: list[Placed] = field(default_factory=list)
     barlines: list[tuple[bar.Barline, Element]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
@@ -85,26 +86,28 @@ class _BarParser(MeasureParser):
         self._measure = Measure(element, attributes)
         self._attributes = attributes
         self._with_length = 0
+        self._slashed: set[float] = set()
 
     def read(self) -> tuple[Measure, Attributes]:
         """The bar, and what holds after it: attributes that follow its last note are the next bar's."""
         self.parse()  # type: ignore[no-untyped-call]
-        measure, element = self._measure, self._measure.element
-        if not measure.beats:
+        measure = self._measure
+        if not (measure.beats or measure.rest_beats):
             measure.attributes = self._attributes
-        if not measure.attributes.slashes:
-            measure.notes, measure.tied_in = _top_line(list(self.stream.notes), measure.attributes.semitones)
-        only_bar_rests = len(element.findall("note")) == len(element.findall("note/rest[@measure='yes']"))
-        if only_bar_rests and element.get("implicit") != "yes":
-            measure.beats = 0.0
+        strikes = [strike for strike in self.stream.notes if float(strike.offset) not in self._slashed]
+        measure.notes, measure.tied_in = _top_line(strikes, measure.attributes.semitones)
         return measure, self._attributes
 
     def _set(self, **changes: object) -> None:
         self._attributes = replace(self._attributes, **changes)  # type: ignore[arg-type]
 
-    def _passed(self, start: float) -> None:
+    def _passed(self, start: float, is_bar_rest: bool = False) -> None:
         measure, end = self._measure, float(self.offsetMeasureNote)
-        measure.beats, measure.attributes = max(measure.beats, end), self._attributes
+        measure.attributes = self._attributes
+        if is_bar_rest:
+            measure.rest_beats = end
+        else:
+            measure.beats = max(measure.beats, end)
         if end > start:
             for placed in measure.placed[self._with_length :]:
                 placed.note_beats = end - start
@@ -113,12 +116,14 @@ class _BarParser(MeasureParser):
     def xmlToNote(self, mxNote: Element) -> None:
         start = float(self.offsetMeasureNote)
         super().xmlToNote(mxNote)
+        if self._attributes.slashes:
+            self._slashed.add(start)
         self._passed(start)
 
     def xmlForward(self, mxObj: Element) -> None:
         start = float(self.offsetMeasureNote)
         super().xmlForward(mxObj)
-        self._passed(start)
+        self._passed(start, "bar-rest" in mxObj.attrib)
 
     def xmlHarmony(self, mxHarmony: Element) -> None:
         """An offset on the rhythmic grid is kept; one that only nudges the print goes to the nearest half beat."""

@@ -10,8 +10,7 @@ import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from miles_bridge.errors import MilesError
@@ -19,11 +18,12 @@ from miles_bridge.formats.musicxml.file import score_tree
 from miles_bridge.formats.musicxml.harmony import prints_a_root, read_harmony
 from miles_bridge.formats.musicxml.marks import mark_bar, words_of
 from miles_bridge.formats.musicxml.part import Attributes, Measure, Placed, read_part
+from miles_bridge.formats.staff_chords import PlacedChord, merged_chords
 from miles_bridge.formats.style_words import names_a_style
-from miles_bridge.music.chart import Change, Key
+from miles_bridge.music.chart import Key
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import is_no_chord, parse_chord
-from miles_bridge.music.form.marks import MAX_BARS, MAX_CHORDS_IN_BAR, Sheet, WrittenBar
+from miles_bridge.music.form.marks import MAX_BARS, Sheet, WrittenBar
 from miles_bridge.music.transpose import moved_chord
 
 MAX_PARTS = 64
@@ -32,14 +32,8 @@ MAX_SYMBOLS = 8_000
 
 _UNTITLED = ("", "title", "untitled", "untitled score", "music21 fragment")
 _TOLERANCE_BEATS = 0.05
-
-
-class _Found(NamedTuple):
-    beat: float
-    chord: Chord
-    lane: tuple[int, str]
-    """The part and staff that it stands on."""
-    note_beats: float
+_OPENING_SIGNS = ("opens", "segno", "coda", "section", "ending", "tempo_bpm")
+_CLOSING_SIGNS = ("closes", "times", "double", "final", "ending_stops", "to_coda", "fine", "jump")
 
 
 def read_musicxml(data: bytes) -> Sheet:
@@ -53,12 +47,13 @@ def read_musicxml(data: bytes) -> Sheet:
     neighbours = [WrittenBar(0), *sheet.bars, WrittenBar(0)]
     for part in parts:
         for index, measure in enumerate(part):
-            mark_bar(sheet, measure, *neighbours[index : index + 3])
+            mark_bar(measure, *neighbours[index : index + 3])
     _place_chords(sheet, parts, stretches)
     tune = next((part for part in parts if _has_melody(part)), [])
     for bar, measure, stretch in zip(sheet.bars, tune, stretches, strict=False):
         bar.notes = [note.spanning(note.onset_beats * stretch, note.end_beats * stretch) for note in measure.notes]
         bar.tied_in = measure.tied_in
+    _drop_empty_bars(sheet, parts)
     return sheet
 
 
@@ -90,7 +85,7 @@ def _heading(root: Element) -> Sheet:
 def _lay_out_bars(sheet: Sheet, parts: list[list[Measure]]) -> list[float]:
     """Add the bars, and return the factor by which the times in each must be stretched to fit its meter."""
     lead = max(parts, key=len)
-    lengths = [max(part[index].beats for part in parts if index < len(part)) for index in range(len(lead))]
+    lengths = [_length([part[index] for part in parts if index < len(part)]) for index in range(len(lead))]
     for number, measure in zip(_bar_numbers(lead), lead, strict=True):
         attributes = measure.attributes
         sheet.add(WrittenBar(number, attributes.meter or _meter_of(lengths), key=_key(attributes)))
@@ -110,6 +105,30 @@ def _lay_out_bars(sheet: Sheet, parts: list[list[Measure]]) -> list[float]:
         if misfit and stretches[-1] == 1:
             bar.short_beats = length
     return stretches
+
+
+def _length(measures: list[Measure]) -> float:
+    """Of one bar in all parts, or 0 if it only rests. A part may have a whole bar's rest against a pickup."""
+    is_implicit = measures[0].element.get("implicit") == "yes"
+    playing = [measure for measure in measures if measure.element.find("note/pitch") is not None]
+    lone_rests = [m for m in measures if playing and m not in playing and len(m.element.findall("note")) == 1]
+    filled = max(m.beats for m in measures if not (is_implicit and m in lone_rests))
+    return filled or is_implicit * min(measure.rest_beats for measure in measures)
+
+
+def _drop_empty_bars(sheet: Sheet, parts: list[list[Measure]]) -> None:
+    """An implicit bar with nothing in it takes no time. It only carries signs, which go to its neighbours."""
+    kept: list[WrittenBar] = []
+    for index, (bar, after) in enumerate(pairwise([*sheet.bars, WrittenBar(0)])):
+        measures = [part[index] for part in parts if index < len(part)]
+        if any(m.beats or m.rest_beats or m.element.get("implicit") != "yes" for m in measures) or bar.chords:
+            kept.append(bar)
+            continue
+        for neighbour, signs in ((after, _OPENING_SIGNS), (kept[-1] if kept else bar, _CLOSING_SIGNS)):
+            for sign in signs:
+                setattr(neighbour, sign, getattr(neighbour, sign) or getattr(bar, sign))
+        after.words[:0] = bar.words
+    sheet.bars = kept
 
 
 def _meter_of(lengths: list[float]) -> tuple[int, int]:
@@ -136,7 +155,7 @@ def _key(attributes: Attributes) -> Key | None:
 def _place_chords(sheet: Sheet, parts: list[list[Measure]], stretches: list[float]) -> None:
     harmonies = [p.element for part in parts for measure in part for p in measure.placed if p.element.tag == "harmony"]
     source = "root" if any(map(prints_a_root, harmonies)) else "numeral" if harmonies else "words"
-    found: dict[int, list[_Found]] = defaultdict(list)
+    found: dict[int, list[PlacedChord]] = defaultdict(list)
     for part_index, part in enumerate(parts):
         for index, (bar, measure) in enumerate(zip(sheet.bars, part, strict=False)):
             chords = [(p, c) for p in measure.placed if (c := _chord(sheet, bar, p, measure.attributes, source))]
@@ -149,11 +168,11 @@ def _place_chords(sheet: Sheet, parts: list[list[Measure]], stretches: list[floa
                 else:
                     home, beat = _bar_of(sheet.bars, index, placed.beat * stretches[index])
                     lane = part_index, placed.element.findtext("staff", "1").strip()
-                    found[home].append(_Found(beat, chord, lane, placed.note_beats * stretches[index]))
+                    found[home].append(PlacedChord(beat, chord, lane, placed.note_beats * stretches[index]))
     sizes = Counter(entry.lane for entries in found.values() for entry in entries)
     lanes = [lane for lane, _ in sizes.most_common()]
     for index, bar in enumerate(sheet.bars):
-        bar.chords = _merged(sheet, bar, found[index], lanes)
+        bar.chords = merged_chords(sheet, bar, found[index], lanes)
     for bar, measure in zip(sheet.bars, parts[lanes[0][0]] if lanes else (), strict=False):
         bar.copies = measure.attributes.copies
     if source == "words" and not any(change.chord.symbol[1:] for bar in sheet.bars for change in bar.chords):
@@ -201,32 +220,6 @@ def _bar_of(bars: list[WrittenBar], index: int, beat: float) -> tuple[int, float
         beat -= length(index) if not index else bars[index].beats
         index += 1
     return index, round(beat if 0 <= beat < bars[index].beats else max(min(beat, bars[index].beats - 0.5), 0.0), 6)
-
-
-def _merged(sheet: Sheet, bar: WrittenBar, found: list[_Found], lanes: list[tuple[int, str]]) -> list[Change]:
-    """Where staves disagree, the one with most chords wins."""
-    chords: dict[float, Chord] = {}
-    for lane in sorted({entry.lane for entry in found}, key=lanes.index):
-        own = sorted((entry for entry in found if entry.lane == lane), key=lambda entry: entry.beat)
-        if len({entry[:2] for entry in own}) > MAX_CHORDS_IN_BAR:
-            raise MilesError(f"bar {bar.number}: more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
-        for beat, chord in _spread(own, bar.short_beats or bar.beats, bar.beats):
-            kept = chords.setdefault(beat, chord)
-            if kept.tones != chord.tones:
-                sheet.guess(bar, f"another staff has {chord.symbol} against {kept.symbol}, which is played")
-    return [Change(beat, chords[beat]) for beat in sorted(chords)]
-
-
-def _spread(found: list[_Found], filled_beats: float, bar_beats: float) -> list[tuple[float, Chord]]:
-    """Chords that stand on one note share it equally or, if it is short, the time until the next chord."""
-    groups = [list(group) for _, group in groupby(found, key=lambda entry: entry.beat)]
-    ends = [group[0].beat for group in groups[1:]] + [filled_beats if filled_beats > found[-1].beat else bar_beats]
-    spread = []
-    for group, end in zip(groups, ends, strict=True):
-        start, chords = group[0].beat, list(dict.fromkeys(entry.chord for entry in group))
-        span = min(end - start, group[0].note_beats) if group[0].note_beats >= len(chords) else end - start
-        spread += [(round(start + place * span / len(chords), 6), chord) for place, chord in enumerate(chords)]
-    return spread
 
 
 def _has_melody(part: list[Measure]) -> bool:

@@ -66,6 +66,8 @@ def _note(note: Element, stacked: bool) -> Element:
     tidy = _timed(note)
     if not _is_melody(note):
         tidy.tag = "forward"
+        if note.find("rest[@measure='yes']") is not None:
+            tidy.set("bar-rest", "yes")
         return tidy
     pitch = SubElement(tidy, "pitch")
     pitch.extend(only(note.findall("pitch")[0], "step"))

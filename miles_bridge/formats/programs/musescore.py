@@ -11,15 +11,16 @@ from xml.etree.ElementTree import Element
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.musicxml.file import number_in, xml_tree, zipped_file
 from miles_bridge.formats.programs.band_in_a_box import CHORD_KINDS
+from miles_bridge.formats.staff_chords import PlacedChord, merged_chords
 from miles_bridge.formats.style_words import names_a_style
-from miles_bridge.music.chart import Change, Key
-from miles_bridge.music.chords.chord import Chord
-from miles_bridge.music.chords.grammar import chord_or_none, parse_chord
-from miles_bridge.music.form.marks import MAX_CHORDS_IN_BAR, Jump, Sheet, WrittenBar, checked_meter, ending_numbers
+from miles_bridge.music.chart import Key
+from miles_bridge.music.chords.grammar import chord_or_none, is_no_chord, parse_chord
+from miles_bridge.music.form.marks import Jump, Sheet, WrittenBar, checked_meter, ending_numbers
 from miles_bridge.music.notes import Note
 from miles_bridge.music.transpose import moved_chord, note_name
 
 MAX_SIGNS = 200_000
+MAX_STAVES = 128
 
 _VALUES = ("long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th", "256th", "512th")
 _BEATS = {name: 16 / 2**place for place, name in enumerate(_VALUES)}
@@ -33,9 +34,10 @@ _PLACEHOLDERS = ("", "title", "untitled score", "composer", "composer / arranger
 class _Staff:
     """What one staff adds to each bar."""
 
+    place: int
     fifths: int
     """From the printed chords and key to concert pitch."""
-    chords: dict[int, dict[float, Chord]] = field(default_factory=lambda: defaultdict(dict))
+    chords: dict[int, list[PlacedChord]] = field(default_factory=lambda: defaultdict(list))
     notes: dict[int, list[tuple[Note, bool]]] = field(default_factory=lambda: defaultdict(list))
     copies: dict[int, int] = field(default_factory=dict)
 
@@ -53,9 +55,11 @@ def read_score(data: bytes) -> Sheet:
         data, "score_style.mss"
     )
     shifts = [0 if style else _fifths(part) for part in score.iterfind("Part") for _ in part.iterfind("Staff")]
+    if len(score.findall("Staff")) > MAX_STAVES:
+        raise MilesError(f"it has more than {MAX_STAVES} staves, which is the limit")
     staves = []
     for place, element in enumerate(score.iterfind("Staff")):
-        staves.append(_Staff(shifts[place] if place < len(shifts) else 0))
+        staves.append(_Staff(place, shifts[place] if place < len(shifts) else 0))
         measures = [measure for measure in element.iterfind("Measure") if measure.find("multiMeasureRest") is None]
         if not place:
             _lay_out_bars(sheet, measures)
@@ -115,17 +119,12 @@ def _lay_out_bars(sheet: Sheet, measures: list[Element]) -> None:
 
 
 def _merge(sheet: Sheet, staves: list[_Staff]) -> None:
-    """Where staves disagree, the one with most chords wins. The melody is that of the first staff that has one."""
+    """The melody is that of the first staff that has one."""
     by_chords = sorted(staves, key=lambda staff: -sum(map(len, staff.chords.values())))
     tune = next((s for s in staves if len({note.pitch for notes in s.notes.values() for note, _ in notes}) > 1), None)
     for index, bar in enumerate(sheet.bars):
-        chords: dict[float, Chord] = {}
-        for beat, chord in (pair for staff in by_chords for pair in staff.chords.get(index, {}).items()):
-            if (kept := chords.setdefault(beat, chord)).tones != chord.tones:
-                sheet.guess(bar, f"another staff has {chord.symbol} against {kept.symbol}, which is played")
-        if len(chords) > MAX_CHORDS_IN_BAR:
-            raise MilesError(f"bar {bar.number}: more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
-        bar.chords = [Change(beat, chords[beat]) for beat in sorted(chords)]
+        found = [chord for staff in staves for chord in staff.chords.get(index, ())]
+        bar.chords = merged_chords(sheet, bar, found, [(staff.place, "") for staff in by_chords])
         bar.copies = by_chords[0].copies.get(index, 0)
         for note, tied in sorted(tune.notes[index] if tune else (), key=lambda n: (n[0].onset_beats, -n[0].pitch)):
             bar.add_note(note, tied)
@@ -227,25 +226,25 @@ class _Measure:
         parts = harmony.findall("harmonyInfo") or [harmony]
         symbol = _symbol(parts[0])
         is_numeral = harmony.findtext("harmonyType", "0") != "0"
-        if is_numeral or (parts[0].find("root") is None and not chord_or_none(symbol)):
+        if is_numeral or symbol == "%" or (parts[0].find("root") is None and not chord_or_none(symbol)):
             if symbol.strip(" /%"):
                 sheet.guess(bar, f"{symbol[:40]!r} stands among the chords, and is passed over")
             return
         chord = moved_chord(parse_chord(symbol), self._staff.fifths)
         beat = max(beat if beat < bar.beats else bar.beats - 0.5, 0.0)
-        kept = self._staff.chords[self._index].setdefault(beat, chord)
-        if parts[1:] or kept != chord:
-            sheet.guess(bar, f"only {kept.symbol} is read of two chords that stand on one beat")
+        self._staff.chords[self._index].append(PlacedChord(beat, chord, (self._staff.place, ""), 0.0))
+        if parts[1:]:
+            sheet.guess(bar, f"only {chord.symbol} is read of two chords stacked as one")
 
 
 def _symbol(harmony: Element) -> str:
-    """In MuseScore "t" is typed for a triangle and "0" for half-diminished. Old scores give a chord's kind by number."""
+    """In MuseScore "t" is a triangle and "0" is half-diminished. Old scores give a chord's kind by number."""
 
     def note(*tags: str) -> str:
         return "".join(note_name(int(number_in(harmony, tag)) - _C) for tag in tags if harmony.find(tag) is not None)
 
     root, bass, name = note("root"), note("base", "bass"), harmony.findtext("name", "").strip().lstrip("=")
-    if not root:
+    if not root or name == "%" or is_no_chord(name):
         return name.removeprefix("(").removesuffix(")") + f"/{bass}" * bool(bass)
     number = int(number_in(harmony, "extension"))
     if not name and number > 0:

@@ -46,7 +46,8 @@ _DIRECTION = re.compile(
 )
 _ROW_LETTER = re.compile(r"([A-D][1-4]?'*) ?(?=(?:(?:\|+[^|]+){4}){1,2}\|+$)")
 _ROW_NUMBER = re.compile(
-    r" ?(?P<named>(?i:bars?|measures?|mm?\.?) ?|#)?[(\[]?(?P<first>\d{1,3})(?P<span> ?[-–] ?\d{1,3})?(?P<dot>[.:)\]]*) ?(?=\|)"
+    r" ?(?P<named>(?i:bars?|measures?|mm?\.?) ?|#)?[(\[]?(?P<first>\d{1,3})(?P<span> ?[-–] ?\d{1,3})?"
+    r"(?P<dot>[.:)\]]*) ?(?=\|)"
 )
 _COMMENT = re.compile(r"(?<=[|:]) (?:#(?!\d)|;).*| (?:#(?!\d)|;)[^|]{0,400}+$")
 _BRACKETED = re.compile(r"(?<!\S)\(([^()]*[^\W\d]{3}[^()]*)\)")
@@ -86,7 +87,7 @@ class BarLines:
                 first.opens = last.closes = True
 
     def _is_remark(self, text: str, opening: str) -> bool:
-        """Whether what follows a row's last barline is prose, or in brackets after a row that is ruled on both sides."""
+        """Whether what follows a row's last barline is prose, or in brackets after a row ruled on both sides."""
         rest = _DIRECTION.sub(" ", text).strip()
         if not rest or _MARK.fullmatch(rest):
             return False

@@ -19,7 +19,7 @@ _FIELDS = {
     "composer": "compos(?:er|edby|itor|iteur)s?|(?:music|written)?by|music|artist|author|komponist",
     "key": "(?:db|concert)?key(?:sig(?:nature)?)?|to[mn]|tono|tonart|tonali(?:ty|te|ta|dad|dade)",
     "tempo": "tempo|bpm|speed|andamento",
-    "meter": "met(?:er|re)|time|(?:time)?sig(?:nature)?|ts|takt(?:art)?|compas(?:so)?|mesure|beats(?:per|a)(?:bar|measure)",
+    "meter": "met(?:er|re)|time|(?:time)?sig(?:nature)?|ts|takt(?:art)?|compass?o?|mesure|beatsper(?:bar|measure)",
     "feel": "feel|style|groove|rhythm|genre|stil|estilo|ritmo",
     "form": "(?:song)?(?:forma?|forme|structure|order)|roadmap|arrangement|sequence|ablauf",
     "bars": "bars|measures",

@@ -110,7 +110,7 @@ def _without_tables(lines: list[str]) -> list[str]:
 
 
 def barred(line: str, beats_in_bar: int, by_spacing: bool) -> str | None:
-    """A line of nothing but chords, with barlines put in. Commas, dashes or wider gaps set bars apart, if it has any."""
+    """A line of nothing but chords, with barlines put in. Any commas, dashes or wider gaps set bars apart."""
     line, count = re.fullmatch(rf"(?s)(.*?)((?<!\S){COUNT})?", line.strip()).groups("")  # type: ignore[union-attr]
     words = words_in(line)
     if not words or not all(map(could_be_chord, words)) or re.search(r'["\[]', line):

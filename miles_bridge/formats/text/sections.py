@@ -24,7 +24,8 @@ class Section:
 
 def section_name(label: str) -> str:
     name = re.sub(r"(?i)^(?:section|part) | (?:section|part)$", "", label.strip().replace("’", "'"))
-    return name.capitalize() if name and "solo" not in label.lower() else label.strip().capitalize()
+    name = name if name and "solo" not in label.lower() else label.strip()
+    return name.capitalize() if name.isupper() and len(name.split()[0]) > 3 else name[:1].upper() + name[1:]
 
 
 def count_in(text: str) -> int:

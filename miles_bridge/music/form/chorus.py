@@ -6,12 +6,16 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from miles_bridge.errors import MilesError
-from miles_bridge.music.form.marks import Sheet, WrittenBar
+from miles_bridge.music.form.marks import LAST_TIME, Sheet, WrittenBar
 from miles_bridge.music.form.unroll import Form, Route, unroll
 
 SHORTEST_CHORUS = 12
 """Fewer bars than this that are played twice are one chorus, not two."""
 LONG_CHORUS = 24
+_USUAL_LENGTHS = (8, 12, 16, 24, 32, 64)
+
+LOOP_ALL = "Loop all bars"
+"""On the first bar, these words keep every bar in the chorus."""
 
 _INTRO = r"(?:\w+ )?intro(?:duction)?(?: .*)?"
 _OUT = r"outro|ending|tag(?: ending)?|out[- ]?coda"
@@ -27,6 +31,8 @@ def chorus_order(sheet: Sheet, form: Form) -> list[int]:
     bars = sheet.bars
     if sheet.chorus is not None:
         return list(sheet.chorus)
+    if bars[0].is_marked(LOOP_ALL):
+        return form.order
     for bar in bars:
         for words in bar.words:
             if words.lower().lstrip("(").startswith(("solos ", "solo on", "solo over")) and not bar.is_marked(_SOLOS):
@@ -39,7 +45,7 @@ def chorus_order(sheet: Sheet, form: Form) -> list[int]:
     order = [i for i in order if i >= intro] or order
     if bars[0].short_beats and order[0] == 0 and any(order):
         order = order[1:]
-    return _once(sheet, _without_padded_pickup(sheet, _without_spare_bars(sheet, order)))
+    return _once(sheet, _without_lead_in(sheet, _without_padded_pickup(sheet, _without_spare_bars(sheet, order))))
 
 
 def picked_order(sheet: Sheet, form: Form, first_number: int, last_number: int) -> list[int]:
@@ -121,7 +127,8 @@ def _with_jump(sheet: Sheet, form: Form, place: int, route: Route) -> list[int]:
     leaves_late = route.leave is None or 0 <= route.source - route.leave <= span // 8 or route.leave > route.source
     is_whole = not inner and span >= LONG_CHORUS and span % 4 == 0
     uneven = route.coda is not None and is_whole and _count(bars, order) % 2
-    if route.jump.last_time or (span >= SHORTEST_CHORUS and not to_ending and (leaves_late or uneven)):
+    last_time = route.jump.last_time or bars[route.source].is_marked(f".*(?:{LAST_TIME}).*")
+    if last_time or (span >= SHORTEST_CHORUS and not to_ending and (leaves_late or uneven)):
         begun = any(r.start < route.target for r in inner) or any(bar.section for bar in bars[: route.target])
         sheet.guess(bars[route.source], "the jump only plays the tune again, so the chorus ends here")
         return order[0 if begun or span < SHORTEST_CHORUS else top : place]
@@ -166,6 +173,18 @@ def _without_spare_bars(sheet: Sheet, order: list[int]) -> list[int]:
         return order
     sheet.guess(bars[order[closed]], "from here on the bars are empty, so they are left out")
     return order[:closed]
+
+
+def _without_lead_in(sheet: Sheet, order: list[int]) -> list[int]:
+    """Drop the bars before the first chord, unless they come round again or complete a usual length."""
+    count = next((place for place, index in enumerate(order) if sheet.bars[index].chords), 0)
+    first, rest = sheet.bars[order[0]], order[count:]
+    if not count or any(bar.chords for bar in sheet.bars[: order[0]]) or order[0] in rest or first.opens or first.segno:
+        return order
+    if (len(order) in _USUAL_LENGTHS and len(rest) not in _USUAL_LENGTHS) or (count == 1 and len(rest) % 2):
+        return order
+    sheet.guess(first, "the bars before the first chord only lead in, so they are left out")
+    return rest
 
 
 def _without_padded_pickup(sheet: Sheet, order: list[int]) -> list[int]:

@@ -17,8 +17,18 @@ MAX_WORDS_LENGTH = 200
 # The last of each are what the signs look like when typed in a music font.
 _CODA_SIGNS = ("𝄌", "⊕", "\ue048", "ø", "þ")
 _SEGNO_SIGNS = ("segno", "𝄋", "\ue047", "$")
-_JUMP = re.compile(r"(?:^\W*|\b(?:solos?|time|x|then|and|cue)\W+)(?:d(?:\. ?)?([cs])\b|da (c)apo|dal (s)egno)")
-_TO_CODA = re.compile(r"^\W*(?:(?:last (?:time|x),? )?(?:to|al) (?:the )?(?:coda|[𝄌⊕øþ\ue048]))")
+_JUMP = re.compile(
+    r"(?:^\W*|\b(?:solos?|time|x|then|and|cue|out|head|chorus|only|take|end(?:ing)?)\W+|: )"
+    r"(?:d(?:\. ?)?([cs])\b|da (c)apo|dal (s)egno)"
+)
+LAST_TIME = (
+    r"after (?:the |all |last )*solo|(?:last|final) (?:time|x|chorus|head)|on cue|head[- ]?out|out[- ]?(?:head|chorus)"
+    r"|way out|to (?:end|finish)\b"
+)
+"""Words that keep a jump for the end of a performance."""
+_TO_CODA = re.compile(
+    r"^\W*(?:(?:(?:last (?:time|x)|head out|out head)(?: only)?\W+)?(?:to|al) (?:the )?(?:coda|[𝄌⊕øþ\ue048]))"
+)
 _TIMES = re.compile(
     r"^\W*(?:(?:play|repeat) )?(?:[x×] ?(\d{1,4})|(\d{1,4}|two|three|four) ?(?:[x×]'?s?|times)|(twice))(?:\W*$| \()"
 )
@@ -73,6 +83,9 @@ class WrittenBar:
     to_coda: bool = False
     fine: bool = False
     jump: Jump | None = None
+    jump_passes: tuple[int, ...] = ()
+    leave_passes: tuple[int, ...] = ()
+    """The times through this bar on which its jump, or its Fine or To Coda, is taken, if the source counts them."""
     names: dict[str, str] = field(default_factory=dict)
     """What its "segno", "dalsegno", "coda" and "tocoda" are called, where a chart has more than one of each."""
 
@@ -109,11 +122,11 @@ class WrittenBar:
                 until="coda" if re.search("coda|[𝄌⊕øþ\ue048]", words) else "fine" if "fine" in words else "",
                 ending=int(ending[1]) if ending else 0,
                 with_repeats=re.search(r"\b(?:with|con|w/) ?rep", words) is not None,
-                last_time=re.search("after (?:the |last )?solo|last (?:time|x)|on cue", words) is not None,
+                last_time=re.search(LAST_TIME, words) is not None,
             )
         elif _TO_CODA.search(words):
             self.to_coda = True
-        elif words.strip("().: ") == "fine":
+        elif re.fullmatch(r"[\W_]*fine[\W_]*", words):
             self.fine = True
         elif words.strip("().: 𝄌⊕\ue048") == "coda" or words in _CODA_SIGNS:
             self.coda = True

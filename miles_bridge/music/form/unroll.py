@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from miles_bridge.errors import MilesError
@@ -114,6 +115,7 @@ class _Walk:
         self._played = dict.fromkeys(form.repeats, 0)
         self._spent: set[Repeat] = set()
         self._route: Route | None = None
+        self._visits: Counter[int] = Counter()
 
     def run(self) -> None:
         order, index = self._form.order, 0
@@ -145,17 +147,24 @@ class _Walk:
         return repeat not in self._spent and self._played[repeat] + 1 < len(repeat.passes)
 
     def _leave(self, index: int) -> int:
+        bar, end = self._sheet.bars[index], len(self._sheet.bars)
+        self._visits[index] += 1
+        if self._visits[index] in bar.leave_passes:
+            self._route = None
+            return end if bar.fine else next((coda for coda in self._form.codas if coda > index), index + 1)
+        if self._visits[index] in bar.jump_passes and index in self._routes:
+            return self._jump(self._routes[index])
         repeat = self._closings.get(index)
         if repeat and self._has_passes_left(repeat):
             self._played[repeat] += 1
             self._rewind(repeat.start, repeat.last, but=repeat)
             return repeat.start
         route = self._route
-        leaving = route is not None and route.leave == index
-        if (leaving or index in self._routes) and not self._will_come_again(index):
+        leaving = route is not None and route.leave == index and not bar.leave_passes
+        if (leaving or (index in self._routes and not bar.jump_passes)) and not self._will_come_again(index):
             if route and leaving:
                 self._route = None
-                return len(self._sheet.bars) if route.coda is None else route.coda
+                return end if route.coda is None else route.coda
             return self._jump(self._routes.pop(index))
         return repeat.last + 1 if repeat else index + 1
 

@@ -231,12 +231,12 @@ def test_an_irregular_bar_keeps_its_length(xml):
         ("Medium Swing", "swing", "swing"),
         ("BOSSA", "straight", "bossa"),
         ("Ballad", "swing", "ballad"),
-        ("Even 8ths", "straight", "swing"),
+        ("Even 8ths", "straight", "bossa"),
         ("evenly, rit.", "swing", "swing"),
     ],
 )
 def test_feel_from_words(xml, text, feel, style):
-    chart = xml(bar("C", words(text), mark("A")))
+    chart = xml(harmony("C", "major-sixth") + words(text) + mark("A") + rest())
     assert (chart.feel, chart.style, chart.bars[0].section) == (feel, style, "A")
 
 

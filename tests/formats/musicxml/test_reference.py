@@ -152,9 +152,9 @@ def test_an_ending_is_played_as_often_as_its_number_says(xml):
     assert roots(xml(bar("C"), ending("1, 2", "1.") + bar("D") + CLOSE, ending("3", "2.") + bar("E"))) == "C D C D C E"
 
 
-def test_a_jump_for_another_pass_is_a_guess(xml):
-    chart = xml(bar("C", sound(fine="yes", time_only="3")), bar("D", sound(dacapo="yes", time_only="1")))
-    assert chart.guesses == ("Bar 1: its jump is marked for pass 3, and is taken on the last.",)
+def test_a_jump_is_taken_on_the_passes_that_it_names(xml):
+    chart = xml(bar("C", sound(fine="yes", time_only="3")), bar("D", sound(dacapo="yes", time_only="1,2")))
+    assert (roots(chart), chart.guesses) == ("C D C D C", ())
 
 
 def test_attributes_after_the_last_note_are_the_next_bars(xml):

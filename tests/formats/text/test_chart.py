@@ -86,7 +86,7 @@ def test_the_feel_is_that_of_the_first_bar(typed):
 
 
 def test_a_title_is_not_a_feel(typed):
-    chart = typed("Rock My Swing Boat\n| C |")
+    chart = typed("Rock My Swing Boat\n| C6 |")
     assert (chart.title, chart.feel) == ("Rock My Swing Boat", "swing")
     assert typed("| C |").title == "chart"
 
@@ -109,7 +109,7 @@ def test_guesses(typed, text, expected, guess):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Tune\n| C | Hm7 |", "line 2: bar 2: unknown chord 'Hm7'"),
+        ("Tune\n| C | Qm7 |", "line 2: bar 2: unknown chord 'Qm7'"),
         ("Just words", "no chord symbols"),
         ("| C |\nDm7 G7", "line 2: the chords 'Dm7 G7' need bar lines"),
         ("Tempo: quick\n| C |", "line 1: the tempo 'quick'"),
