@@ -68,6 +68,11 @@ def songs_of(source: str, chord_track: str | None = None) -> list[Song]:
     return _songs_in_text(_text_of(data), suffix)
 
 
+def titles_in(source: str) -> list[str]:
+    """A playlist's titles, without reading any of its songs."""
+    return [song.title for song in songs_of(source) if song.is_listed]
+
+
 def _song(module: str, reader: str, content: str | bytes, title: str = "") -> Song:
     return Song(lambda: getattr(import_module(f"miles_bridge.formats.{module}"), reader)(content), title)
 
