@@ -56,8 +56,9 @@ class SoundProcess:
         if setup != self._setup:
             self.end()
             self._setup, self._pause_s, self.starting = setup, _FIRST_PAUSE_S, on
-            for news in (SoundState(), *(Notice(topic) for topic in self._notices)):
-                self._pass_on(news)
+            self._pass_on(SoundState())
+            for topic in list(self._notices):
+                self._pass_on(Notice(topic))
             self._start()
 
     def release(self) -> None:
