@@ -18,14 +18,14 @@ from miles_bridge.partners.sideman.hearing import Line
 from miles_bridge.partners.sideman.idiom import Idiom
 from miles_bridge.partners.sideman.network_input import Setting
 
-_USUAL_PITCH, _USUAL_VELOCITY = 70, 80
+_USUAL_PITCH, _USUAL_VELOCITY = 72, 80
 _SOFTEST, _LOUDEST = 42, 100
 """Limits on the level of a whole answer, which leave room for ghost notes and accents."""
 _LEAST_PACE, _BUSY_PACE, _MOST_PACE = 0.3, 1.25, 3.5
 _MOST_SWING = 0.7
 _HEADROOM = 8
 _LEAST_BUILD_BARS, _LEAST_SOLO_BARS = 24, 64
-_SOLO_ARC = ((0.0, 0.78, 1.0), (-1.0, 1.0, -0.2))
+_SOLO_ARC = ((0.0, 0.75, 1.0), (-1.0, 1.0, -0.8))
 _TRADING_ARC = ((0.0, 1.0), (-0.25, 0.3))
 """Intensity from the start of a solo to its end, and over a chorus of trading."""
 
@@ -79,7 +79,7 @@ def targets_for(
     fastest = min(0.8 * max(division_of(figure) for figure in figures), _MOST_PACE)
     pace = min(max(pace * 4 ** (controls.density - 0.5) * (1 + 0.42 * intensity), _LEAST_PACE), fastest)
     headroom = min(_HEADROOM, (controls.highest_pitch - controls.lowest_pitch) // 2)
-    centre = min(max(centre + 6 * intensity, controls.lowest_pitch + headroom), controls.highest_pitch - headroom)
+    centre = min(max(centre + 5 * intensity, controls.lowest_pitch + headroom), controls.highest_pitch - headroom)
     tables = ChordTables(request.changes, idiom, request.call.changes.bars[-4:], request.song_bar)
     quick = [gap < HALF_BEAT for gap in call.gaps]
     return AnswerTargets(

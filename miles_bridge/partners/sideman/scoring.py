@@ -15,7 +15,6 @@ from miles_bridge.partners.sideman.memory import Memory
 from miles_bridge.partners.sideman.plan import Plan
 
 _LURCH_NATS = 8.0
-_STUCK_NOTES = 4
 
 
 def faults(line: Candidate, plan: Plan, idea: Idea, targets: AnswerTargets, notes: float, memory: Memory) -> float:
@@ -29,6 +28,12 @@ def faults(line: Candidate, plan: Plan, idea: Idea, targets: AnswerTargets, note
         + 0.3 * np.maximum(line.surprise - _LURCH_NATS, 0).sum()
         + targets.controls.response * bends * (idea.device is not Device.RHYTHM)
         + (3 - 2.5 * targets.controls.adventure) * max(last_tension - COLOUR, 0)
-        + 0.8 * sum(len(set(pitches[i : i + _STUCK_NOTES])) == 1 for i in range(len(pitches) - _STUCK_NOTES + 1))
+        + 0.8 * _ruts(pitches, keys=1, notes=4)
+        + 0.4 * _ruts(pitches, keys=2, notes=8)
         + 6 * memory.staleness(pitches)
     )
+
+
+def _ruts(pitches: list[int], keys: int, notes: int) -> int:
+    """How often so many notes in a row use so few keys."""
+    return sum(len(set(pitches[first : first + notes])) <= keys for first in range(len(pitches) - notes + 1))
