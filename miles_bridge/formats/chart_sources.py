@@ -7,7 +7,9 @@ from pathlib import Path
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_titles import best_title, nearest
-from miles_bridge.formats.text.rows import is_mostly_chords, plain_lines
+from miles_bridge.formats.text.rows import plain_lines, words_in
+from miles_bridge.formats.text.spelling import could_be_chord
+from miles_bridge.music.chords.grammar import chord_or_none
 
 MAX_FILE_BYTES = 8_000_000
 IREAL_LINK = re.compile(r"irealb(?:ook)?://", re.IGNORECASE)
@@ -25,7 +27,9 @@ def is_typed(source: str) -> bool:
     if re.search(r"[\n\r]", text) or "|" in "".join(plain_lines(text[:1000])):
         return True
     is_name = re.search(r"\.[A-Za-z]\w{1,7}$", text) or (text.isalpha() and (text.islower() or len(text) > 5))
-    return not is_name and is_mostly_chords(text[:1000])
+    words = words_in(text[:1000])
+    is_chords = all(map(could_be_chord, words)) or 2 * sum(bool(chord_or_none(word)) for word in words) > len(words)
+    return bool(words) and is_chords and not is_name
 
 
 def _exists(source: str) -> bool:

@@ -85,7 +85,7 @@ def _heading(root: Element) -> Sheet:
 def _lay_out_bars(sheet: Sheet, parts: list[list[Measure]]) -> list[float]:
     """Add the bars, and return the factor by which the times in each must be stretched to fit its meter."""
     lead = max(parts, key=len)
-    lengths = [_length([part[index] for part in parts if index < len(part)]) for index in range(len(lead))]
+    lengths = [_length([part[index] for part in parts if index < len(part)], not index) for index in range(len(lead))]
     for number, measure in zip(_bar_numbers(lead), lead, strict=True):
         attributes = measure.attributes
         sheet.add(WrittenBar(number, attributes.meter or _meter_of(lengths), key=_key(attributes)))
@@ -107,12 +107,12 @@ def _lay_out_bars(sheet: Sheet, parts: list[list[Measure]]) -> list[float]:
     return stretches
 
 
-def _length(measures: list[Measure]) -> float:
+def _length(measures: list[Measure], is_first: bool) -> float:
     """Of one bar in all parts, or 0 if it only rests. A part may have a whole bar's rest against a pickup."""
     is_implicit = measures[0].element.get("implicit") == "yes"
     playing = [measure for measure in measures if measure.element.find("note/pitch") is not None]
     lone_rests = [m for m in measures if playing and m not in playing and len(m.element.findall("note")) == 1]
-    filled = max(m.beats for m in measures if not (is_implicit and m in lone_rests))
+    filled = max(m.beats for m in measures if not ((is_implicit or is_first) and m in lone_rests))
     return filled or is_implicit * min(measure.rest_beats for measure in measures)
 
 

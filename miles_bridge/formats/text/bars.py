@@ -20,9 +20,9 @@ SECTION_WORDS = (
 )
 LABEL = re.compile(
     rf"""(?:\[([A-Za-z][^\[\]|]{{0,23}})\]:?
-    |((?![A-G][b\#]?[679]:)[^\W\d][\w'’-]{{0,23}}(?:\ (?:\d|[A-H]|[Ss]ection|[Pp]art))?)(?:\ ({COUNT}))?:(?!\ ?\|+$)
+    |((?![A-G][b\#]?[679]:)[^\W\d][\w'’-]{{0,23}}(?:\ [\w'’]{{1,12}}){{0,2}}?)(?:\ ({COUNT}))?:(?!\ ?\|+$)
     |([A-D][1-4]?'*)\ (?=\|+:|\d{{1,3}}\ \|)
-    |\*([A-H]\d?)\b|\(?([A-H]\d?'*)[.)]\ ?(?=\|)
+    |[*@]([A-H]\d?)\b|\(?([A-H]\d?'*)[.)]\ ?(?=\|)
     |((?i:(?!coda|ending){SECTION_WORDS.replace(" ", "[ ]")})(?:\ \d\b)?)\ ?(?=[\d ]*\|))
     (?:\ ?(?P<count>{COUNT})(?=\ ?\|))?""",
     re.VERBOSE,
@@ -49,7 +49,8 @@ _ROW_NUMBER = re.compile(
     r" ?(?P<named>(?i:bars?|measures?|mm?\.?) ?|#)?[(\[]?(?P<first>\d{1,3})(?P<span> ?[-–] ?\d{1,3})?"
     r"(?P<dot>[.:)\]]*) ?(?=\|)"
 )
-_COMMENT = re.compile(r"(?<=[|:]) (?:#(?!\d)|;).*| (?:#(?!\d)|;)[^|]{0,400}+$")
+_COMMENT = re.compile(r"(?<=[|:]) (?:#(?![\dIViv])|;).*| (?:#(?![\dIViv])|;)[^|]{0,400}+$")
+_COULD_MATTER = re.compile(r"(?i)step|modulat|transpos|\bkey\b|repeat|back to|\d/\d|\bbars?\b|time|bpm")
 _BRACKETED = re.compile(r"(?<!\S)\(([^()]*[^\W\d]{3}[^()]*)\)")
 
 
@@ -104,7 +105,8 @@ class BarLines:
         if not label and lettered and (label := _ROW_LETTER.match(line)):
             self._sheet.guess(self.coming, f"the {label[1]} before the bar line is read as a rehearsal mark")
         name, *count = filter(None, label.groups()) if label else ("",)
-        if not label or not name.strip() or (not line.startswith("[") and len(name) > 2 and chord_or_none(name)):
+        is_chords = len(name) > 2 and (is_mostly_chords(name) or re.match(r"[A-G][b#m\d]\S* (?i:fine|x|to)", name))
+        if not label or not name.strip() or (is_chords and not line.startswith("[")):
             return line
         if re.fullmatch(rf"{ORDINAL}|(?i:bars?|measures?) \d", name):
             return line
@@ -113,6 +115,9 @@ class BarLines:
 
     def _after_number(self, line: str) -> str:
         """Take a bar's or row's number from the front of a line, unless it numbers an ending."""
+        if ordinal := re.match(rf" ?(?:{ORDINAL}) ?(?=\|)", line):
+            self.coming.ending = ending_numbers(ordinal[0])
+            return line[ordinal.end() :]
         number = _ROW_NUMBER.match(line)
         if number is None:
             return line
@@ -135,6 +140,7 @@ class BarLines:
     def read_direction(self, text: str) -> bool:
         """Words outside any bar: a segno or coda sign opens the next bar, and the rest close the last."""
         trial = WrittenBar(0)
+        text = "twice" if re.fullmatch(r"(?i)\W*repeat\W*", text) else text
         trial.read_words(text)
         if trial.words or text[0] in '"“”':
             return False
@@ -205,6 +211,8 @@ class BarLines:
             return
         for words, is_leading in directions:
             bar.read_words("to coda" if words.lower() in ("coda", "𝄌") and not is_leading else words)
+            if words in bar.words and _COULD_MATTER.search(words):
+                self._sheet.guess(bar, f"the words {words[:60]!r} are passed over")
         if not symbols:
             self._sheet.guess(bar, "it is empty, so the chord before goes on")
         elif len(symbols) == 1 and symbols[0] in COPIES:

@@ -32,6 +32,7 @@ def symbols_in(text: str, spelling: Spelling) -> list[str]:
         is_chords = inside and inside[0] != "b" and spelling.chord(joined_chords(inside.split()[0])[0])
         return f" {inside} " if is_chords or (inside[1:2] in ("b", "m") and spelling.chord(inside)) else group[0]
 
+    text = re.sub(r"(?<=\w)(\.{2,})(?=\w)", r" \1 ", text)
     words = [word.strip(",") for word in _WORD.findall(_OPTIONAL.sub(unbracketed, text)) if word.strip(",")]
     if words and words[0].lower() in COPIES and all(map(_HOLDS.fullmatch, words[1:])):
         return [words[0].lower()]

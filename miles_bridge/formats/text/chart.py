@@ -71,7 +71,7 @@ class _Lines:
         if not self._has_barlines and 2 * lettered > len(words):
             # Among chords in letters, a line such as "La la la" is sung.
             words = [word for row in rows if any(map(chord_or_none, words_in(row))) for word in words_in(row)]
-        self._spelling = Spelling(words)
+        self._spelling = Spelling(words, any(line.lower().startswith("tom:") for line in tidy))
         self._bars = BarLines(self._sheet, self._spelling)
 
     def read(self, typed: str) -> None:
@@ -97,7 +97,8 @@ class _Lines:
 
     def _is_heading_row(self, line: str) -> bool:
         """Facts that are set apart by bars, as in "Bossa | 3/4 | 120 bpm", are read as facts."""
-        if any(map(could_be_chord, words_in(line))) or line.startswith("|") or line.endswith(("|", "|:")):
+        is_ruled = any(map(could_be_chord, words_in(line))) or line.startswith("|") or line.endswith(("|", "|:"))
+        if is_ruled and not any(field_in(piece.strip()) for piece in line.split("|")):
             return False
         self._read_prose(line)
         return True

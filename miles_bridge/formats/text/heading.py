@@ -31,7 +31,7 @@ _FIELD_BREAK = re.compile(
     r"[,;| ] ?(?=(?:composer|tempo|bpm|meter|metre|time ?(?:sig\w*)?|feel|style|key|form|capo) ?[:=])", re.IGNORECASE
 )
 _BARE_FIELD = re.compile(
-    r"(tempo|bpm|meter|metre|time ?sig\w*|time|key|capo|form)(?: of| on| -)? "
+    r"(tempo|bpm|meter|metre|time ?sig\w*\.?|time|key|capo|form)(?: of| on| -)? "
     r"(\d.*|[A-G][b#♭♯]? ?(?:m|-|maj|min|major|minor)?|(?-i:[A-D]{3,8}))",
     re.IGNORECASE,
 )
@@ -86,6 +86,9 @@ class Heading:
     def _read_fact(self, bar: WrittenBar, text: str) -> bool:
         if field_in(text):
             self.read_fields(bar, text)
+            return True
+        if re.fullmatch(r"(?=.*A.*[AB])A[A-D'’1-4]{2,11}", text) and "B" in text:
+            self.form = text
             return True
         if key := _NAMED_KEY.fullmatch(text):
             bar.key = parse_key(key[1] or key[2])

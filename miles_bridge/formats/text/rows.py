@@ -18,7 +18,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("\ufeff\u200b`", "")
 )
 _STAND_INS = (r"!", r"(?<![^\s:])[Il]{1,2}(?![^\s:])", r"\\")
-_TABLE_RULE = re.compile(r"(?=.*--)[-|:+ \t]+")
+_TABLE_RULE = re.compile(r"(?=.*(?:--|:-:))[-|:+ \t]+")
 _MARGIN_HEADS = re.compile(r"(?i)section|part|form|bars?|measures?|m\.?|#|line|row|")
 _BAR_NUMBERS = re.compile(r"(?i)(?:\|* ?(?:bar |measure |m\.? ?)?\d{1,3} ?(?=\||$)){2,}\|*")
 _DIGIT_CHORD = re.compile(r"(?<![^\s|:(])([b#♭♯]?)([1-7])(?![.)x×]| ?times|st|nd|rd|th)")
@@ -40,6 +40,7 @@ def joined_chords(word: str) -> list[str]:
 
 def words_in(line: str) -> list[str]:
     """What might be chords."""
+    line = re.sub(r"(?<![Nn])[/.]+(?!\S)|\.{2,}", " ", line)
     words = (word.strip(",;:?") for word in re.split(r"[\s|~→–—]+", re.sub(r'"[^"]*"|\[[^\[\]]*\]', " ", line)))
     bare = (word.strip("()") if word.startswith("(") or "(" not in word else word for word in words)
     return [part for word in bare if word and not re.fullmatch(r"[/.%>-]+", word) for part in joined_chords(word)]
@@ -70,7 +71,7 @@ def _numeral(digit: re.Match[str]) -> str:
 
 def _without_markdown(line: str) -> str:
     line = re.sub(r"<(su[bp])>([^<>]*)</\1>", r"\2", re.sub(r"\s(?:<(su[bp])>[^<>]*</\1>)+", " ", line))
-    return re.sub(r"^(?:[-*•>] (?=[\w|\[])|#{2,6} )|\*\*|<br ?/?>|&nbsp;", " ", line.strip()).strip()
+    return re.sub(r"^(?:[-*•>] (?=[\w|\[])|#{2,6} |% (?=\w+:))|\*\*|<br ?/?>|&nbsp;", " ", line.strip()).strip()
 
 
 def _with_barlines(line: str) -> str:

@@ -56,7 +56,7 @@ def _family(name: str) -> str:
 def _is_called(section: Section, name: str) -> bool:
     """By a whole name, by a name without its number, or by an initial: B is the bridge."""
     own, name = section.name.lower(), name.lower()
-    return name in (own, _family(own), own[:1] * own[1:2].isalpha()) and bool(name)
+    return name in (own, _family(own), own.split(" ")[-1], own[:1] * own[1:2].isalpha()) and bool(name)
 
 
 def _named(sections: list[Section], name: str) -> Section | None:

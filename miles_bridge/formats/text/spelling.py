@@ -45,7 +45,7 @@ def could_be_chord(word: str) -> bool:
 class Spelling:
     """How one chart names its chords, judged from all the words in its bars."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], is_portuguese: bool = False) -> None:
         self.key: Key | None = None
         """What numerals count from."""
         chords = [word for word in dict.fromkeys(map(plain_signs, words)) if could_be_chord(word)]
@@ -57,7 +57,7 @@ class Spelling:
         self._flattens_numerals = any(re.match(r"(?i)b(?:iii|vi)", word) for word in chords)
         text = " ".join(words)
         self._has_major_seventh = _MAJOR_SEVENTH.search(text) is not None
-        self._plus_is_major = not self._has_major_seventh and (self._latin or _BRAZILIAN.search(text) is not None)
+        self._plus_is_major = is_portuguese or self._latin or _BRAZILIAN.search(text) is not None
 
     def chord(self, symbol: str) -> Chord | None:
         return chord_or_none(self.lettered(symbol)[0])

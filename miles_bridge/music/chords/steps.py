@@ -41,7 +41,7 @@ _TRIADS = {
     "augmented": spelled_steps("1 3 #5"),
 }
 _TOKEN = re.compile(
-    r"""(?P<gap>[\s(),.\[\]]+|/(?=[b\#+-]?\d|(?-i:M)|ma|add))
+    r"""(?P<gap>[\s(),.\[\]]+|/(?=\(?[b\#+-]?\d|(?-i:M)|ma|add))
     |(?P<half>ø|half-?dim(?:inished)?|h)
     |(?P<remove>(?:omit|no)\s*(?:root|1[13]|[13579])(?:st|rd|th)?)
     |(?P<add>add\s*(?:(?:maj|ma|m|Δ|\^)7|[b\#+-]?(?:1[13]|[2-79]))(?:th)?)

@@ -181,7 +181,7 @@ def _without_lead_in(sheet: Sheet, order: list[int]) -> list[int]:
     first, rest = sheet.bars[order[0]], order[count:]
     if not count or any(bar.chords for bar in sheet.bars[: order[0]]) or order[0] in rest or first.opens or first.segno:
         return order
-    if (len(order) in _USUAL_LENGTHS and len(rest) not in _USUAL_LENGTHS) or (count == 1 and len(rest) % 2):
+    if (len(order) in _USUAL_LENGTHS[1:] and len(rest) not in _USUAL_LENGTHS) or (count == 1 and len(rest) % 2):
         return order
     sheet.guess(first, "the bars before the first chord only lead in, so they are left out")
     return rest
