@@ -45,6 +45,10 @@ class Keyboards:
     def in_use(self) -> list[str]:
         return [name for name, (plug, _) in self._open.items() if plug.name and not self.leaving]
 
+    @property
+    def readers(self) -> list[Reader]:
+        return [reader for _, reader in self._open.values()]
+
     def scan(self, names: list[str]) -> None:
         self.trouble = ""
         for name, (plug, _) in list(self._open.items()):

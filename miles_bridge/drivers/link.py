@@ -18,17 +18,36 @@ _ROUNDING_BEATS = 1e-4
 _POLL_S, _SCAN_S = 0.05, 5.0
 
 
+class _Alone:
+    """Keeps time in aalink's place until there is a session to join: aalink wakes a thousand times a second."""
+
+    num_peers, enabled, playing, quantum = 0, False, False, 1.0
+
+    def __init__(self, tempo_bpm: float) -> None:
+        self._line = Timeline(tempo_bpm, 0.0, perf_counter())
+
+    @property
+    def beat(self) -> float:
+        return self._line.beat_at(perf_counter())
+
+    @property
+    def tempo(self) -> float:
+        return self._line.tempo_bpm
+
+    @tempo.setter
+    def tempo(self, bpm: float) -> None:
+        now_s = perf_counter()
+        self._line = Timeline(bpm, self._line.beat_at(now_s), now_s)
+
+    def request_beat(self, beat: float) -> None:
+        self._line = Timeline(self.tempo, beat, perf_counter())
+
+
 class LinkSession:
     """Only listens at first; once it joins a session it multicasts on every network interface. Use from one thread."""
 
     def __init__(self, tempo_bpm: float) -> None:
-        async def construct() -> Any:
-            return aalink.Link(tempo_bpm)
-
-        # aalink wants a running loop to be built in, but needs it later only for `sync` and callbacks.
-        self._loop = asyncio.new_event_loop()
-        self._link = self._loop.run_until_complete(construct())
-        self._link.start_stop_sync_enabled = True
+        self._link: Any = _Alone(tempo_bpm)
         self._listener: LinkListener | None = None
         self._membership = Membership(0.0)
         self._trouble = ""
@@ -60,8 +79,20 @@ class LinkSession:
             if now_s >= self._scan_s and (idle or self._listener is None):
                 self._scan(now_s)
             self._membership.update(now_s, self._listener.poll() if self._listener else (), settings)
+            if isinstance(self._link, _Alone) and (self._membership.joining or self._membership.joined):
+                self._take_over(self._link)
             if self._membership.joined != self._link.enabled:
                 self._link.enabled = self._membership.joined
+
+    def _take_over(self, alone: _Alone) -> None:
+        async def construct() -> Any:
+            return aalink.Link(alone.tempo)
+
+        # aalink wants a running loop to be built in, but needs it later only for `sync` and callbacks.
+        self._loop = asyncio.new_event_loop()
+        self._link = self._loop.run_until_complete(construct())
+        self._link.start_stop_sync_enabled, self._link.quantum = True, alone.quantum
+        self._link.request_beat(alone.beat)
 
     def leave(self) -> None:
         """Leave the session, and stop listening for one."""

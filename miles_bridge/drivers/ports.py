@@ -125,7 +125,7 @@ class MidiPorts:
             names = listed[plug.direction]
             trouble = self._connect(role, plug, names)
             self._report(role, "" if plug.name else trouble or _missing(plug, names))
-        shared = any(plug.wanted in listed[plug.direction] for plug in self._loopbacks.values())
+        shared = any(_called(plug.wanted, listed[plug.direction]) for plug in self._loopbacks.values())
         looking = self._finds and "in" not in self._plugs
         self._found.leaving = not looking or shared or self.daw
         self._found.scan(listed["in"])
@@ -150,9 +150,7 @@ class MidiPorts:
             names = listed[plug.direction]
             named = [other for other in self._plugs.values() if other.direction == plug.direction]
             taken = any(plug.wanted.casefold() in (other.name or other.wanted).casefold() for other in named)
-            trouble = self._connect(
-                role, plug, [name for name in names if name.casefold() == plug.wanted.casefold() and not taken]
-            )
+            trouble = self._connect(role, plug, [] if taken else _called(plug.wanted, names))
             needed = self.daw and role in ("in", "out") and role not in self._plugs
             troubles += [trouble] if trouble else [WINDOWS_LOOPBACKS] * (needed and not plug.name)
         self._report("loopback", troubles[0] if troubles else "")
@@ -226,8 +224,19 @@ class MidiPorts:
             incoming, self._injected = self._injected + incoming, []
         return incoming
 
+    def readers(self) -> list[Reader] | None:
+        """All whose news calls for a poll, or None if one is needed whatever they have."""
+        if self._owed or self._injected:
+            return None
+        named = [self._named] if self._named and self.connected("in") else []
+        return [*self._readers.values(), *self._found.readers, *named]
+
     def poll_chords(self) -> list[Stamped]:
         return self._readers["chords"].poll() if self._readers else []
+
+
+def _called(wanted: str, names: list[str]) -> list[str]:
+    return [name for name in names if wanted.casefold() in name.casefold()]
 
 
 def _missing(plug: Plug, names: list[str]) -> str:

@@ -23,12 +23,18 @@ class Reader:
     def __init__(self, client: Any) -> None:
         self.client = client
         self._last_s, self._emptied_s = float("-inf"), perf_counter()
+        self._first: tuple[list[int], float] | None = None
+
+    def has_news(self) -> bool:
+        self._first = self._first or self.client.get_message()
+        if not self._first:
+            self._emptied_s = perf_counter()
+        return bool(self._first)
 
     def poll(self) -> list[Stamped]:
-        if not (first := self.client.get_message()):
-            self._emptied_s = perf_counter()
+        if not self.has_news() or self._first is None:
             return []
-        entries: list[tuple[list[int], float]] = [first]
+        entries, self._first = [self._first], None
         while len(entries) < _BATCH_MESSAGES and (entry := self.client.get_message()):
             entries.append(entry)
         now_s, earliest_s = perf_counter(), self._emptied_s - _LOST_TRACK_S

@@ -90,10 +90,14 @@ class Bridge:
     def peers(self) -> int:
         return self._transport.peers
 
+    def rests(self, now_s: float) -> bool:
+        """Whether a step with no input would do nothing."""
+        return now_s < self._review_s and self._transport.at_rest and not self.active
+
     def step(self, now_s: float, incoming: list[Stamped], chords: Sequence[Stamped] = ()) -> None:
         """`chords` came in on the chord port."""
         self._now_s = now_s
-        if not (incoming or chords or self.active) and now_s < self._review_s and self._transport.at_rest:
+        if not (incoming or chords) and self.rests(now_s):
             return
         self._transport.step(now_s)
         self._follow()

@@ -153,8 +153,9 @@ def test_where_ports_cannot_be_virtual_it_explains_the_loopbacks_and_opens_them_
     system = MidiSystem("jack")
     ports = MidiPorts(system, virtual=True, notify=lambda notice: None)
     ports.plug(Settings())
+    ports.daw = True
     ports.scan()
-    assert "two loopback ports" in ports.trouble("in")
+    assert "two loopback ports" in ports.trouble("loopback")
     keyboard, synth = Keyboard(None, "MILES In"), Synth(None, "MILES Out")
     ports.scan()
     system.wiring.settle()
@@ -163,7 +164,7 @@ def test_where_ports_cannot_be_virtual_it_explains_the_loopbacks_and_opens_them_
     system.wiring.settle()
     assert [message for _, message in ports.poll()] == [(0x90, 60, 80)]
     assert [pitch for _, pitch in synth.presses()] == [62]
-    assert [ports.trouble(role) for role in ("in", "out", "band")] == [""] * 3
+    assert not ports.trouble("loopback")
 
 
 def test_the_daws_copies_of_a_keyboard_count_only_while_that_keyboard_is_missing(studio):

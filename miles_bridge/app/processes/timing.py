@@ -17,6 +17,7 @@ from miles_bridge.app.processes.pacing import SPIN_S, ask_for_priority, wait_unt
 from miles_bridge.app.processes.sound_line import SoundSender
 from miles_bridge.drivers.midi_system import MidiSystem, NativeLog, plain_name
 from miles_bridge.drivers.ports import MidiPorts
+from miles_bridge.drivers.reader import Reader
 from miles_bridge.engine.bridge import Bridge
 from miles_bridge.engine.daw_presence import DawPresence
 from miles_bridge.engine.input.echo import Stamped
@@ -103,12 +104,22 @@ class TimingLoop:
                 incoming, chords = self._poll()
                 bridge.step(perf_counter(), incoming, chords)
                 self._flush()
-                orders = self._channel.receive(wait_s=self._send_or_rest())
+                orders = self._rest(self._send_or_rest())
         finally:
             bridge.stop()
             self._flush()
             if self._ports is not None:
                 sleep(_NOTE_OFFS_S)
+
+    def _rest(self, wait_s: float) -> list[object]:
+        """Wait that long for orders, and again for as long as nothing happens. Waiting spends its time here."""
+        readers = self._ports.readers() if self._ports else []
+        while not (orders := self._channel.receive(wait_s)):
+            if readers is None or not wait_s or not self._bridge.rests(perf_counter()):
+                break
+            if any(map(Reader.has_news, readers)):
+                break
+        return orders
 
     def _poll(self) -> tuple[list[Stamped], list[Stamped]]:
         """What has come from the player and the DAW's transport, and from the chord track."""
