@@ -11,10 +11,8 @@ from miniaudio import Backend, ffi, lib
 
 from miles_bridge.errors import MilesError
 
-PERIOD_FRAMES = 128
-_PERIODS = 3
-_PULSE_PERIOD_FRAMES = 256
-"""PulseAudio runs dry with less."""
+_PERIODS, _PERIOD_MS, _PULSE_PERIOD_MS = 3, 3, 6
+"""What is asked for. JACK keeps its own period, and PulseAudio, which is another process, is given more slack."""
 _SYSTEMS = {"darwin": [Backend.COREAUDIO], "win32": [Backend.WASAPI, Backend.DSOUND]}
 _LINUX_SYSTEMS = [Backend.PULSEAUDIO, Backend.JACK, Backend.ALSA]
 """A sound server holds the card, so the card itself comes last."""
@@ -58,7 +56,7 @@ class Device(miniaudio.AbstractDevice):  # type: ignore[misc]
         config = lib.ma_device_config_init(lib.ma_device_type_playback)
         config.playback.format, config.playback.channels = miniaudio.SampleFormat.FLOAT32.value, 2
         config.playback.pDeviceID = listed[chosen][0] if chosen else ffi.NULL
-        config.periodSizeInFrames = _PULSE_PERIOD_FRAMES if system == Backend.PULSEAUDIO else PERIOD_FRAMES
+        config.periodSizeInMilliseconds = _PULSE_PERIOD_MS if system == Backend.PULSEAUDIO else _PERIOD_MS
         config.periods, config.noFixedSizedCallback = _PERIODS, True
         config.dataCallback, config.pUserData = lib._internal_data_callback, (handle := ffi.new_handle(self))
         self._handle = handle

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from miles_bridge.errors import MilesError
 from miles_bridge.protocol.events import Performer
 from miles_bridge.protocol.settings.sound import Fader
-from miles_bridge.sound.effects import Limiter, Room
+from miles_bridge.sound.effects import Room
 from miles_bridge.sound.instruments import SEATS
 from miles_bridge.sound.sampler import Audio, Sampler
 
@@ -23,16 +23,24 @@ _ROWS = {performer: 2 * index for index, performer in enumerate(SEATS)}
 class Ensemble:
     """`font` is a folder from `fonts.unpacked_font`. Use from one thread at a time."""
 
-    def __init__(self, font: Path, rate_hz: int, block_frames: int, live: bool = False) -> None:
+    def __init__(
+        self,
+        font: Path,
+        rate_hz: int,
+        block_frames: int,
+        live: bool = False,
+        performers: Collection[Performer] = tuple(SEATS),
+    ) -> None:
         self.rate_hz, self.block_frames = rate_hz, block_frames
         ending = "-live.sfz" if live else ".sfz"
         self._samplers = {
             performer: Sampler(font / f"{performer}{ending}", rate_hz, block_frames, seat.polyphony)
             for performer, seat in SEATS.items()
+            if performer in performers
         }
         if not all(sampler.loaded for sampler in self._samplers.values()):
             raise MilesError(f"the unpacked sound font is damaged; delete the folder {font}")
-        self._room, self._limiter = Room(rate_hz, block_frames), Limiter(rate_hz, block_frames)
+        self._room = Room(rate_hz, block_frames)
         self._parts = np.zeros((2 * len(SEATS), block_frames), np.float32)
         self._matrix = self._next_matrix = _mixing_matrix({})
         self._fade = np.linspace(0, 1, block_frames, dtype=np.float32)
@@ -57,7 +65,7 @@ class Ensemble:
         self._samplers[performer].send(frame, message)
 
     def render(self) -> Audio:
-        """The next block."""
+        """The next block, which has yet to be limited."""
         if not self.sounding:
             self._matrix = self._next_matrix
             return np.zeros((2, self.block_frames), np.float32)
@@ -78,7 +86,6 @@ class Ensemble:
         mix: Audio = buses[:2] + self._room.reverberation(buses[2:])
         if not self._tail_blocks:
             self._room.clear()
-        self._limiter.limit(mix)
         return mix
 
 

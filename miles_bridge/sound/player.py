@@ -22,6 +22,7 @@ from miles_bridge.music.midi_events import (
     is_release,
 )
 from miles_bridge.protocol.sound import Mix, Play, Release, SoundOrder, Source, Withdraw
+from miles_bridge.sound.effects import Limiter
 from miles_bridge.sound.ensemble import Ensemble
 from miles_bridge.sound.instruments import SEATS
 
@@ -57,6 +58,7 @@ class Player:
     def __init__(self, ensemble: Ensemble) -> None:
         self.orders: deque[SoundOrder | Mix] = deque()
         self._ensemble, self._clock = ensemble, StreamClock(ensemble.rate_hz)
+        self._limiter = Limiter(ensemble.rate_hz, ensemble.block_frames)
         self._waiting: list[tuple[float, int, Play]] = []
         self._order = count()
         self._held: dict[Source, set[int]] = defaultdict(set)
@@ -75,7 +77,8 @@ class Player:
             self._obey(self.orders.popleft())
         while len(data) < 8 * count:
             self._send_due(start_s + len(data) / 8 / ensemble.rate_hz)
-            data += np.ascontiguousarray(ensemble.render().T).tobytes()
+            self._limiter.limit(block := ensemble.render())
+            data += np.ascontiguousarray(block.T).tobytes()
         self._left_over = data[8 * count :]
         if not self.busy:
             self._clock, self._left_over = StreamClock(ensemble.rate_hz), b""

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
@@ -23,8 +22,7 @@ from miles_bridge.sound.libraries import needing_libraries
 from miles_bridge.takes.replay import parts_of
 
 if TYPE_CHECKING:
-    from miles_bridge.sound.ensemble import Ensemble
-    from miles_bridge.sound.sampler import Audio
+    from miles_bridge.sound.offline import Cue
 
 _FORMATS = {
     ".wav": ("WAV", "PCM_16"),
@@ -34,12 +32,8 @@ _FORMATS = {
 }
 SUFFIXES = tuple(_FORMATS)
 RATE_HZ = 44100
-_BLOCK_FRAMES, _BLOCKS_A_WRITE = 1024, 32
-_LONGEST_TAIL_S = 5.0
 _MAX_HOURS = 6
 """A WAV file holds little more."""
-_Cue = tuple[int, Performer, tuple[int, ...] | str]
-"""A frame, with a MIDI message or the voice or style that picks an instrument."""
 
 
 def render(
@@ -59,24 +53,26 @@ def render(
     with needing_libraries():
         import soundfile
 
-        from miles_bridge.sound.ensemble import Ensemble
         from miles_bridge.sound.fonts import unpacked_font
+        from miles_bridge.sound.offline import Job, mixed
     cues = _cues(take, muted)
     if cues[-1][0] > _MAX_HOURS * 3600 * RATE_HZ:
         raise MilesError(f"this take is longer than {_MAX_HOURS} hours, which is the most that MILES renders")
-    ensemble = Ensemble(unpacked_font(settings.soundfont)[1], RATE_HZ, _BLOCK_FRAMES)
     unmuted = replace(settings, silent_parts=())
-    ensemble.set_gains({part: unmuted.gain(part) for part in FADERS})
-    ensemble.render()
+    gains = {part: unmuted.gain(part) for part in FADERS}
+    job = Job(unpacked_font(settings.soundfont)[1], RATE_HZ, gains, cues, cues[-1][0])
     partial, (container, encoding), frames = out.with_name(out.name + ".part"), _FORMATS[out.suffix.lower()], 0
     try:
         partial.touch()
-        with soundfile.SoundFile(partial, "w", RATE_HZ, 2, encoding, format=container) as file:
-            for audio in _audio(ensemble, cues):
+        with (
+            soundfile.SoundFile(partial, "w", RATE_HZ, 2, encoding, format=container) as file,
+            contextlib.closing(mixed(job)) as chunks,
+        ):
+            for audio in chunks:
                 file.write(audio.T)
                 frames += audio.shape[1]
                 if progress:
-                    progress(min(frames / max(cues[-1][0], 1), 1.0))
+                    progress(min(frames / max(job.end_frame, 1), 1.0))
         partial.replace(out)
     except OSError as error:
         raise MilesError(f"{out} cannot be written ({error.strerror})") from None
@@ -89,7 +85,7 @@ def render(
     return frames / RATE_HZ
 
 
-def _cues(take: Take, muted: Collection[str]) -> list[_Cue]:
+def _cues(take: Take, muted: Collection[str]) -> list[Cue]:
     """In order, and up to the take's end. Of what came before tick 0, only pedals and controllers count."""
     parts = [(who, key_events(notes)) for who, notes in parts_of(take)]
     parts += [("miles", take.miles_expression), ("player", take.player_events)]
@@ -108,25 +104,3 @@ def _cues(take: Take, muted: Collection[str]) -> list[_Cue]:
     seconds = np.cumsum([0, *(np.diff(beats) * [60 / tempo.bpm for tempo in take.tempos])])
     frames = np.interp([cue[0] for cue in timed], beats, seconds) * RATE_HZ
     return [(round(frame), who, what) for frame, (_, who, what) in zip(frames.tolist(), timed, strict=True)]
-
-
-def _audio(ensemble: Ensemble, cues: list[_Cue]) -> Iterator[Audio]:
-    """Some blocks at a time, until the last note has died. One that rings on is faded out."""
-    waiting, blocks, start = deque(cues), [], 0
-    end = cues[-1][0] + _LONGEST_TAIL_S * RATE_HZ
-    while waiting or (ensemble.sounding and start < end):
-        while waiting and waiting[0][0] < start + _BLOCK_FRAMES:
-            frame, performer, what = waiting.popleft()
-            if isinstance(what, str):
-                ensemble.choose(frame - start, performer, what)
-            else:
-                ensemble.send(frame - start, performer, what)
-        blocks.append(ensemble.render())
-        if end - start < RATE_HZ:
-            blocks[-1] *= np.clip((end - start - np.arange(_BLOCK_FRAMES)) / RATE_HZ, 0, 1)
-        start += _BLOCK_FRAMES
-        if len(blocks) == _BLOCKS_A_WRITE:
-            yield np.hstack(blocks)
-            blocks = []
-    if blocks:
-        yield np.hstack(blocks)

@@ -70,6 +70,16 @@ def test_the_voice_is_the_takes_and_the_mixers_levels_count_but_not_its_mutes(tm
     assert level_db(heard(solo, tmp_path, Settings(miles_level=0.35))) == pytest.approx(level_db(usual) - 12, abs=0.3)
 
 
+def test_a_band_that_another_process_plays_sounds_the_same(tmp_path, monkeypatch):
+    alone = heard(TAKE, tmp_path)
+    monkeypatch.setattr("miles_bridge.sound.offline._WORTH_A_PROCESS", 0)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert abs(heard(TAKE, tmp_path) - alone).max() < 1e-4
+    monkeypatch.setattr("miles_bridge.sound.offline.__name__", "miles_bridge.no_such_module")
+    with pytest.raises(MilesError, match="renders the band stopped"):
+        heard(TAKE, tmp_path)
+
+
 def test_a_pedal_from_before_the_start_holds_and_a_key_never_released_fades(tmp_path):
     settings = Settings(soundfont=str(sine_font(tmp_path / "sine.sf2")))
     events = (MidiEvent(-1, (0xB0, 64, 127)), *key_events([Note(0, 0.5, 69)]), MidiEvent(7, (0x90, 60, 80)))

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from miles_bridge.sound.player import Player
 
 _RETRY_S, _CHECK_S, _LIST_S = 2.0, 1.0, 5.0
+_BLOCK_FRAMES = 128
+"""At 44.1 or 48 kHz, and in proportion above that."""
 _AUDIO_PRIORITY = 4
 """Above every ordinary process, and below the timing process."""
 
@@ -87,7 +89,6 @@ def _await_device(channel: Channel, line: socket.socket, setup: SoundSetup, orde
 
 def _load(channel: Channel, setup: SoundSetup, rate_hz: int) -> tuple[str, Player]:
     with needing_libraries():
-        from miles_bridge.sound.device import PERIOD_FRAMES
         from miles_bridge.sound.ensemble import Ensemble
         from miles_bridge.sound.fonts import unpacked_font
         from miles_bridge.sound.player import Player
@@ -97,7 +98,7 @@ def _load(channel: Channel, setup: SoundSetup, rate_hz: int) -> tuple[str, Playe
         name, folder = unpacked_font(None)
         trouble = f"MILES plays with the font {name}, as {error}."
     channel.send(Notice("sound-font", trouble))
-    return name, Player(Ensemble(folder, rate_hz, PERIOD_FRAMES, live=True))
+    return name, Player(Ensemble(folder, rate_hz, _BLOCK_FRAMES * max(rate_hz // 44100, 1), live=True))
 
 
 class SoundLoop:
