@@ -125,7 +125,7 @@ def _figure(
         hits = (Hit(first, length, mark), *hits)
     notes: list[Note] = []
     for hit in hits:
-        until, near = min(hit.beat + hit.length_beats, end), end - hit.beat <= 1
+        until, near = min(hit.beat + hit.length_beats, end), end - hit.beat <= 1 and hit is hits[-1]
         if hit.mark == "n" and near and target is not None and (moment.may_push or span is not moment.spans[-1]):
             pitch, until = target, end + (_TIE_BEATS if span is moment.spans[-1] else EIGHTH)
         elif hit.mark == "a" and near and target is not None and target != start:

@@ -107,7 +107,7 @@ def _cut(hit: Hit, end_beats: float) -> Hit:
 def _stated(hits: list[Hit], span: Span, end_beats: float) -> list[Hit]:
     """With a chord on the change, unless the pattern has one within two beats of it."""
     free_beats = (hits[0].beat if hits else end_beats) - span.start_beats
-    if not free_beats or (hits and free_beats < 2):
+    if not free_beats or (hits and free_beats < 2 and span.in_quarters):
         return hits
     return [Hit(span.start_beats, min(free_beats, 2), "x"), *hits]
 

@@ -68,7 +68,7 @@ def _has_bass_line(strikes: Sequence[Sequence[Note]]) -> bool:
     line = [note for note in alone if note.pitch <= _BASS_TOP + 7]
     if len(line) < 3 or median(note.pitch for note in line) > _BASS_TOP:
         return False
-    return 0.8 <= median(b.onset_beats - a.onset_beats for a, b in pairwise(line)) <= 2.2
+    return fmean(0.75 <= b.onset_beats - a.onset_beats <= 2.25 for a, b in pairwise(line)) >= 0.6
 
 
 class Listener:

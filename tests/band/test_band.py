@@ -18,6 +18,7 @@ from miles_bridge.band.ending import closing_chord
 from miles_bridge.band.styles import STYLES
 from miles_bridge.music.chart import Bar, Change, Chart, Key
 from miles_bridge.music.chords.grammar import parse_chord
+from miles_bridge.music.grid import feel_over
 from miles_bridge.music.notes import Note
 from miles_bridge.takes.file import read_take
 from tests.band.playing import backing, part_of, requests
@@ -67,11 +68,24 @@ def bars(draw):
     return Bar(tuple(Change(i * step, parse_chord(symbol)) for i, symbol in enumerate(symbols)), meter)
 
 
-@given(st.lists(bars(), min_size=1, max_size=6), st.sampled_from(STYLES), st.integers(0, 99), st.floats(20, 999))
-def test_any_chart_gets_playable_parts(some_bars, style, seed, tempo_bpm):
+NOTES = st.lists(st.builds(Note, st.floats(0, 30), st.floats(0.01, 4), st.integers(21, 108), st.integers(1, 127)))
+
+
+@given(
+    st.lists(bars(), min_size=1, max_size=6),
+    st.sampled_from(STYLES),
+    st.integers(0, 99),
+    st.floats(20, 999),
+    st.fixed_dictionaries({"played": NOTES.map(sorted), "trade_bars": st.integers(0, 4), "head": st.booleans()}),
+    NOTES,
+)
+def test_any_chart_and_playing_get_playable_parts(some_bars, style, seed, tempo_bpm, options, melody):
     chart = Chart("Odd", tuple(some_bars))
-    take = four_choruses(chart, style, seed, tempo_bpm)
-    assert take == four_choruses(chart, style, seed, tempo_bpm)
+    chart = replace(chart, melody=tuple(note for note in melody if note.onset_beats < chart.chorus.length_beats))
+    feel = feel_over(chart.changes(0, 2 * len(some_bars)), "swing" if seed % 2 else "straight")
+    take = backing(chart, 4 * len(some_bars), style, tempo_bpm, seed=seed, feel=feel, **options)
+    ending = Band(seed).play(request(chart, 0, style, tempo_bpm, "ending"))
+    assert all(note.length_beats > 0 and 0 < note.velocity < 128 for _, note in ending)
     for index, bar in enumerate(take):
         assert bar
         for _, note in bar:
@@ -82,7 +96,9 @@ def test_any_chart_gets_playable_parts(some_bars, style, seed, tempo_bpm):
     assert all(a.end_beats <= b.onset_beats for a, b in pairwise(bass))
     for part in ("comping", "drums"):
         by_key = sorted(part_of(chart, take, part), key=lambda note: note.pitch)
-        assert all(a.end_beats <= b.onset_beats for a, b in pairwise(by_key) if a.pitch == b.pitch)
+        assert not [
+            (part, a, b) for a, b in pairwise(by_key) if a.pitch == b.pitch and a.end_beats > b.onset_beats + 1e-9
+        ]
 
 
 @pytest.mark.parametrize("style", STYLES)
