@@ -4,6 +4,7 @@ DATA is a folder that holds `bass/` (JJazzLab's walking bass) and `grooves/` (th
 band is also set beside real players; `band_players.py` says how.
 """
 
+import contextlib
 import statistics
 import sys
 import tempfile
@@ -36,7 +37,8 @@ def answered(folder, notes, *options):
         before = round(beat * 480)
     mido.MidiFile(tracks=[track]).save(folder / "calls.mid")
     take = folder / f"{len(list(folder.iterdir()))}.mid"
-    main(["answer", "blues", str(folder / "calls.mid"), "-o", str(take), "--band", "--seed", "1", *options])
+    with contextlib.redirect_stdout(None):
+        main(["answer", "blues", str(folder / "calls.mid"), "-o", str(take), "--band", "--seed", "1", *options])
     return read_take(take).band_notes
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from miles_bridge.band.styles import STYLES, USUAL_STYLE, style_named
 from miles_bridge.music.chart import Bar
@@ -61,7 +62,8 @@ def _suggested(bars: Sequence[Bar], tempo_bpm: float | None) -> str:
     chords = _chords(bars)
     if bars[0].meter == (12, 8):
         return "shuffle"
-    if chords and sum(len(chord.core) < 4 for chord in chords) >= _TRIADS_IN_POP * len(chords):
+    triads = sum(len(chord.core) < 4 for chord in chords)
+    if chords and triads >= _TRIADS_IN_POP * len(chords) and not _has_cycle_of_dominants(chords):
         if _is_blues(bars):
             return "shuffle"
         power_chords = any(chord.intervals == {0, 7} for chord in chords)
@@ -69,6 +71,15 @@ def _suggested(bars: Sequence[Bar], tempo_bpm: float | None) -> str:
     if bars[0].meter == (4, 4) and _is_funk_vamp(chords, tempo_bpm):
         return "funk"
     return "ballad" if tempo_bpm and tempo_bpm <= _FASTEST_BALLAD_BPM else _swung(bars)
+
+
+def _has_cycle_of_dominants(chords: Sequence[Chord]) -> bool:
+    """Three dominant sevenths in a row, each a fifth below the last, as in the bridge of rhythm changes."""
+    roots = [root for root, _ in groupby(chord.root if chord.quality == "dominant" else None for chord in chords)]
+    return any(
+        root is not None and roots[index + 1 : index + 3] == [(root + 5) % 12, (root + 10) % 12]
+        for index, root in enumerate(roots)
+    )
 
 
 def _is_blues(bars: Sequence[Bar]) -> bool:

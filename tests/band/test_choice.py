@@ -16,6 +16,7 @@ STANDARD = "Cm7 | F7 | Bbmaj7 | Ebmaj7"
         ("", STANDARD, (3, 4), None, ("swing", "waltz")),
         ("", STANDARD, (4, 4), 60, ("swing", "ballad")),
         ("", "Am | F | C | G", (4, 4), None, ("straight", "pop")),
+        ("", "Bb|" * 12 + "D7|G7|C7|F7", (4, 4), None, ("swing", "swing")),
         ("", "E5 | G5 | A5", (4, 4), None, ("straight", "rock")),
         ("", "E9 | A9", (4, 4), None, ("straight", "funk")),
         ("", "Em7 | A7", (4, 4), 100, ("straight", "funk")),

@@ -31,7 +31,8 @@ def _time(moment: Moment) -> dict[int, str]:
 
 
 STYLE = Style(
-    words="afro|cuban?|cha[- ]?cha|mambo|r[h]?umba|salsa|songo|montuno|guaguanc[oó]|bemb[eé]",
+    words="afro|cuban?|cha[- ]?cha|mambo|r[h]?umba|salsa|songo|montuno|guaguanc[oó]|bemb[eé]"
+    "|guajira|guaracha|danz[oó]n|merengue|bomba|plena|timba|cumbia|bachata",
     feel="straight",
     bass=_bass,
     comping=_comping,

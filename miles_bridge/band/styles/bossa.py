@@ -31,7 +31,7 @@ def _time(moment: Moment) -> dict[int, str]:
 
 
 STYLE = Style(
-    words="bossa|bolero|beguine|tango",
+    words="bossa|bolero|beguine|tango|milonga|habanera|flamenco|ecm",
     feel="straight",
     bass=_bass,
     comping=_comping,

@@ -34,7 +34,7 @@ def _time(moment: Moment) -> dict[int, str]:
 
 
 STYLE = Style(
-    words="funky?|fusion|soul|disco|boogaloo|r ?[&n'] ?b|hip[- ]?hop|motown|reggae",
+    words="funky?|fusion|soul|disco|boogaloo|r ?[&n'] ?b|hip[- ]?hop|motown|reggae|ska|second line|gospel|smooth jazz",
     feel="straight",
     bass=_bass,
     comping=_comping,

@@ -22,7 +22,7 @@ def _time(moment: Moment) -> dict[int, str]:
 
 
 STYLE = Style(
-    words="pop|country|folk",
+    words="pop|country|folk|bluegrass",
     feel="straight",
     bass=_bass,
     comping=_comping,

@@ -31,7 +31,7 @@ def _time(moment: Moment) -> dict[int, str]:
 
 
 STYLE = Style(
-    words="samba|bai[aã]o|choro|partido alto|afox[eé]|frevo|calypso",
+    words="samba|bai[aã]o|choro|partido alto|afox[eé]|frevo|calypso|forr[oó]|xote|maracatu|marcha|maxixe|soca",
     feel="straight",
     bass=_bass,
     comping=_comping,

@@ -43,7 +43,8 @@ def _time(moment: Moment) -> dict[int, str]:
 
 
 STYLE = Style(
-    words="swing|swung|bebop|bop|straight[- ]?ahead",
+    words="swing|swung|bebop|bop|straight[- ]?ahead|gypsy|manouche|dixieland|new orleans|two[- ]?beat|blue note"
+    "|long notes|doo doo cats",
     bass=_bass,
     comping=_comping,
     drums=Drums(_time, "swing", "funk", share=0.6, repeats=False, level=0.88, balance={SNARE: 0.85}),
