@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean
 
 from miles_bridge.music.notes import Note
 from miles_bridge.music.swing import Feel
@@ -13,7 +13,8 @@ from miles_bridge.music.swing import Feel
 _TOGETHER_BEATS = 0.15
 _OVERLAP_BEATS = 0.3
 _STEPWISE = 0.3
-_ON_THE_GRID = 0.2
+_ON_THE_GRID, _SURELY_ON = 0.12, 0.75
+_BEYOND_CHANCE = 2.3
 
 
 def chord_share(notes: Sequence[Note]) -> float:
@@ -47,14 +48,10 @@ def _attacks(notes: Sequence[Note]) -> list[float]:
 
 
 def keeps_to_click(notes: Sequence[Note]) -> bool:
-    """Whether the attacks gather round some division of the beat more than chance would have them."""
+    """Whether the attacks keep step with some division of the beat, early or late, more than chance would."""
     attacks = _attacks(notes)
-    fit = max(
-        fmean(math.cos(math.tau * parts * (onset - lag)) for onset in attacks)
-        for parts in (1, 2, 3, 4)
-        for lag in (-0.04, 0.0, 0.04)
-    )
-    return fit >= max(_ON_THE_GRID, min(2 / math.sqrt(len(attacks)), 0.7))
+    fit = max(abs(sum(cmath.rect(1, math.tau * parts * onset) for onset in attacks)) for parts in (1, 2, 3, 4))
+    return fit / len(attacks) >= max(_ON_THE_GRID, min(_BEYOND_CHANCE / math.sqrt(len(attacks)), _SURELY_ON))
 
 
 def feel_of(notes: Sequence[Note]) -> Feel | None:
