@@ -50,7 +50,7 @@ def _attacks(notes: Sequence[Note]) -> list[float]:
 def keeps_to_click(notes: Sequence[Note]) -> bool:
     """Whether the attacks keep step with some division of the beat, early or late, more than chance would."""
     attacks = _attacks(notes)
-    fit = max(abs(sum(cmath.rect(1, math.tau * parts * onset) for onset in attacks)) for parts in (1, 2, 3, 4))
+    fit = max(abs(sum(cmath.rect(1, math.tau * parts * onset) for onset in attacks)) for parts in (1, 2, 3, 4, 6))
     return fit / len(attacks) >= max(_ON_THE_GRID, min(_BEYOND_CHANCE / math.sqrt(len(attacks)), _SURELY_ON))
 
 
