@@ -28,8 +28,9 @@ def chart_text(chart: Chart, feel: str, words: Sequence[str]) -> str:
             rows.append([])
         meter = "{}/{} ".format(*bar.meter) if index and bar.meter != chart.bars[index - 1].meter else ""
         mark = re.sub(r'[][|"“”<>#;]', "", bar.section)[:_LONGEST_MARK].strip()
-        rows[-1].append(f"[{mark}] " * bool(mark) + meter + _chords(bar))
-    lines = [*(f"{name}: {value}" for name, value in heading.items() if value), *words, ""]
+        quoted = "".join(f'"{text}" ' for text in words if not index)
+        rows[-1].append(f"[{mark}] " * bool(mark) + meter + quoted + _chords(bar))
+    lines = [*(f"{name}: {value}" for name, value in heading.items() if value), ""]
     return "\n".join([*lines, *(f"| {' | '.join(row)} |" for row in rows), ""])
 
 
