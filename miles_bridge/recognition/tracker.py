@@ -12,8 +12,10 @@ from miles_bridge.music.chords.key import likely_key
 from miles_bridge.music.form.marks import MAX_BARS
 from miles_bridge.music.midi_events import CONTROL, SUSTAIN, MidiEvent, is_press
 from miles_bridge.music.notes import Note, shifted
+from miles_bridge.music.swing import Feel
 from miles_bridge.recognition.barring import barred
 from miles_bridge.recognition.daw_chart import OPEN_BARS
+from miles_bridge.recognition.listening import feel_of
 from miles_bridge.recognition.names import spelled
 from miles_bridge.recognition.pedal import PedalledKeyboard
 from miles_bridge.recognition.recogniser import recognise
@@ -41,6 +43,7 @@ class ChordTracker:
         self._loop: range | None = None
         """The bars round which the DAW last wrapped."""
         self._located = False
+        self._feel: Feel | None = None
         self._shown, self._shown_bars = blank, blank.bars
         self._begin_pass(0.0)
 
@@ -75,6 +78,8 @@ class ChordTracker:
             if self._loop and beat > self._loop.stop * self._bar_beats + 1:
                 self._loop = None
             self._listen()
+            if self._feel is None and beat > self._start_beats + _SETTLED_BEATS:
+                self._feel = feel_of(self._notes)
             self._show()
         return self._shown
 
@@ -185,9 +190,11 @@ class ChordTracker:
         beats = self._foreseen(length_bars)
         changes = [replace(c, beat=float(b)) for b, c in enumerate(beats) if not b or c.chord != beats[b - 1].chord]
         meters = [self._blank.bars[0].meter] * length_bars
-        if (bars := tuple(barred(changes, meters))) == self._shown_bars:
+        bars, feel = tuple(barred(changes, meters)), self._feel or self._blank.feel
+        if (bars, feel) == (self._shown_bars, self._shown.feel):
             return
         heard = [bar for bar in bars[: math.ceil(self._known_beats() / self._bar_beats)] if bar.chords[-1].chord.tones]
         if key := likely_key(heard) if heard else None:
             changes = [replace(change, chord=spelled(change.chord, key)) for change in changes]
-        self._shown, self._shown_bars = replace(self._blank, bars=tuple(barred(changes, meters)), key=key), bars
+        self._shown = replace(self._blank, bars=tuple(barred(changes, meters)), key=key, feel=feel)
+        self._shown_bars = bars
