@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
-from itertools import count
 from pathlib import Path
 
 from miles_bridge.errors import MilesError
@@ -12,8 +10,6 @@ from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.text.writer import chart_text
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.form.chorus import LOOP_ALL
-
-_LONGEST_NAME = 60
 
 
 def save_chart(chart: Chart, path: Path, source: str) -> None:
@@ -34,10 +30,3 @@ def save_chart(chart: Chart, path: Path, source: str) -> None:
     else:
         raise MilesError(f"a chart is saved as .txt or .musicxml, not as {path.name!r}")
     write_whole(path, data)
-
-
-def free_name(folder: Path, chart: Chart, suffix: str) -> Path:
-    """A path, named after the chart, that no file has."""
-    stem = " ".join(re.sub(r"[^\w'() -]", " ", chart.title).split())[:_LONGEST_NAME].strip() or "Chart"
-    paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())

@@ -67,7 +67,7 @@ def read_midi_chart(path: Path, chord_track: str | None = None) -> Sheet:
 
 def _pitched_tracks(song: MidiSong) -> list[list[MidiEvent]]:
     tracks = (t for t in song.tracks if t.channel is not None or not _DRUM_TRACK.search(t.name) or _is_alone(song))
-    return [[event for event in track.events if event.message[0] & 0x0F != _DRUM_CHANNEL] for track in tracks]
+    return [[e for e in track.events if track.is_mpe or e.message[0] & 0x0F != _DRUM_CHANNEL] for track in tracks]
 
 
 def _is_alone(song: MidiSong) -> bool:

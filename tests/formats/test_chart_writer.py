@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from miles_bridge.errors import MilesError
-from miles_bridge.formats.chart_writer import free_name, save_chart
+from miles_bridge.formats.chart_writer import save_chart
 from miles_bridge.formats.charts import bundled_tunes, load_chart
 from miles_bridge.music.chart import Bar, Change, Key
 from miles_bridge.music.chords.grammar import parse_chord
@@ -67,8 +67,3 @@ def test_what_cannot_be_saved_says_why(tmp_path):
         save_chart(chart_of(), tmp_path / "tune.pdf", "blues")
     with pytest.raises(MilesError, match="no chords yet"):
         save_chart(waiting_chart(), tmp_path / "tune.txt", "daw")
-
-
-def test_a_suggested_name_is_free_and_stays_in_its_folder(tmp_path):
-    (tmp_path / "a b.txt").touch()
-    assert free_name(tmp_path, chart_of(title="../a/b"), ".txt") == tmp_path / "a b 2.txt"
