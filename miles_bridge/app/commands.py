@@ -78,7 +78,8 @@ class Commands:
     def configuration(self, since: LoadedTune | None = None) -> Configuration:
         """What the timing process needs, less a chart that it has. Only `miles play` ever joins Link."""
         sync = self.settings.sync if self._mode == "play" else "internal"
-        settings = replace(self.settings, sync=sync, armed=self.settings.armed and not self._held)
+        armed = self.settings.armed and not self._held
+        settings = replace(self.settings, sync=sync, armed=armed, tunes={}, recent_files=())
         return Configuration(settings, None if since and since.chart is self.chart else self.chart)
 
     def show_state(self) -> None:
@@ -193,7 +194,7 @@ def _corrections(tune: LoadedTune) -> Notice:
     if tune.unfit:
         where = f"bar{'s' * (len(tune.unfit) > 1)} {', '.join(map(str, sorted(tune.unfit)))}"
         return Notice("corrections", f"The chart has changed at {where}, so what you corrected there is set aside.")
-    text = "MILES keeps your corrections to this tune. Its source is unchanged: Save, in the tune list, writes a copy."
+    text = "MILES keeps your corrections to this tune, and leaves its source as it is."
     return Notice("corrections", text if tune.loaded.corrected else "", "info")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from miles_bridge.app.chart_edits import corrected, passage_of, retyped, with_co
 from miles_bridge.app.tune_memory import FOR_EACH_TUNE, corrections_of, file_of, recalled, remembering
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.chart_readers import titles_in
+from miles_bridge.formats.chart_sources import path_of
+from miles_bridge.formats.chart_titles import best_title
 from miles_bridge.formats.charts import SUFFIXES, bundled_tunes, is_typed, load_chart
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.settings import Settings
@@ -105,6 +108,16 @@ class LoadedTune:
             passage = None
         chart = passage_of(whole, passage) if passage else whole
         return replace(self, chart=chart, whole=whole, passage=passage, unfit=tuple(unfit))
+
+
+def listed_as(source: str, song: str | None) -> tuple[str, str | None]:
+    """A tune as the window's list names it, since the command line takes loose titles too."""
+    if song and (index := best_title(song, titles := songs_of(source))) is not None:
+        return source, titles[index]
+    if not (source == DAW_TUNE or file_of(source) or is_typed(source)):
+        with suppress(MilesError):
+            source = path.stem if (path := path_of(source)).is_file() else source
+    return source, song
 
 
 def opening(settings: Settings, source: str, song: str | None) -> dict[str, object]:

@@ -53,7 +53,7 @@ def _can_choose(args: argparse.Namespace, mode: Mode, guide: Guide | None) -> bo
 
 def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None, rerun: Rerun | None = None) -> None:
     """What the command line names must work. What was stored gives way to the defaults if it no longer does."""
-    from miles_bridge.app.loaded_tune import LoadedTune
+    from miles_bridge.app.loaded_tune import LoadedTune, listed_as
     from miles_bridge.app.session import Session, SessionOptions
     from miles_bridge.app.settings_file import read_settings
     from miles_bridge.app.tune_memory import recalled, remembering
@@ -66,7 +66,9 @@ def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None
     given = {name: value for name, value in vars(args).items() if value is not None}
     stored = stored.changed({"tunes": {}} if guide else remembering(stored))
     changes = {name: given[name] for name in ("song", "key", "chord_track") if name in given} | changes_from(args)
-    own_tune = recalled(stored, given.get("sheet", DEFAULT_TUNE), given.get("song"))
+    own_tune = recalled(stored, *listed_as(given.get("sheet", DEFAULT_TUNE), given.get("song")))
+    if "sheet" in given:
+        changes.pop("song", None)
     if given.get("transpose"):
         changes = {"key": None} | changes
     if mode == "demo":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFocusEvent, QKeyEvent, QShortcut, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from miles_bridge.protocol.events import Began, Ended, Notice, Played, Sounded, Status, Touched
@@ -28,14 +28,14 @@ from miles_bridge.protocol.window import (
     Update,
     Watching,
 )
-from miles_bridge.ui.computer_keys import ComputerKeys, nothing_plays
+from miles_bridge.ui.computer_keys import nothing_plays
+from miles_bridge.ui.key_input import KeyInput
 from miles_bridge.ui.panels.hint import HintPanel
 from miles_bridge.ui.panels.questions import FormPage
 from miles_bridge.ui.panels.settings import ROUTINE, SOUND, SettingsPanel
 from miles_bridge.ui.panels.tune import TunePanel, dropped_source
 from miles_bridge.ui.practice import Practice
 from miles_bridge.ui.scene import Scene
-from miles_bridge.ui.shortcuts import SHORTCUTS, sequences_of
 from miles_bridge.ui.theme import STYLE_SHEET
 from miles_bridge.ui.views.stage import Stage
 from miles_bridge.ui.widgets.fields import SessionLink
@@ -46,18 +46,12 @@ from miles_bridge.ui.widgets.toolbars import BottomBar, TopBar
 USUAL_SIZE, SMALLEST_SIZE = (720, 420), (620, 360)
 
 
-def _letter(event: QKeyEvent) -> str:
-    """Shift, pressed while the semicolon is held, makes its release a colon's."""
-    return chr(event.key()).replace(":", ";") if 0 < event.key() < 128 else ""
-
-
 class Window(QWidget):
     def __init__(self, send: Callable[[Command], None], clock: Callable[[], float] = time.perf_counter) -> None:
         super().__init__()
         self.scene, self.session = Scene(), SessionLink(send)
         self.form: FormPage | None = None
         self._ports: Ports | None = None
-        self.computer_keys = ComputerKeys(send)
         self._greeted = self._hint_waits = self._built_in = self._watching = False
         self.top, self.bottom = TopBar(self.session, self.do), BottomBar(self.session, self.do, clock)
         self.stage, self.notices = Stage(self.scene, clock), NoticeBar()
@@ -89,10 +83,8 @@ class Window(QWidget):
             "tempo": tempo.type_in,
             "tap": tempo.tap,
         }
-        self._shortcuts = {name: QShortcut(self) for name in SHORTCUTS}
-        for name, shortcut in self._shortcuts.items():
-            shortcut.setAutoRepeat(name.startswith("chart"))
-            shortcut.activated.connect(partial(self.do, name))
+        self.key_input = KeyInput(self, self.do, send)
+        self.key_input.changed.connect(self._show_input)
         self._show_input()
         # Last, or else each widget is styled again whenever it is given a parent.
         self.setStyleSheet(STYLE_SHEET)
@@ -138,10 +130,10 @@ class Window(QWidget):
                 self._ports = update
                 self.more.show_ports(update)
                 self.hint.show_ports(update)
-                self._show_input()
+                self._follow_input()
             case Watching():
                 self._watching = True
-                self._show_input()
+                self._follow_input()
             case Form():
                 self._ask(FormPage(update))
             case Blind(caption):
@@ -170,13 +162,13 @@ class Window(QWidget):
             self.setWindowFlag(on_top, settings.on_top)
             self.setVisible(visible)
 
+    def _follow_input(self) -> None:
+        ports = self._ports
+        self.key_input.follow(ports is not None and not self._watching and nothing_plays(ports, self.scene.settings))
+
     def _show_input(self) -> None:
-        keys = self.computer_keys
-        keys.follow(not self._watching and self._ports is not None and nothing_plays(self._ports, self.scene.settings))
-        self.stage.keys.show_letters(keys.letters)
-        self.bottom.status.show_input(self._ports or Ports(), keys.on)
-        for name, shortcut in self._shortcuts.items():
-            shortcut.setKeys(sequences_of(name, "".join(keys.letters.values())))
+        self.stage.keys.show_letters(self.key_input.piano.letters)
+        self.bottom.status.show_input(self._ports or Ports(), self.key_input.piano.on)
 
     def _resume_hint(self) -> None:
         """A hint that gave way to a take comes back, unless the take showed that notes arrive from the player."""
@@ -220,8 +212,7 @@ class Window(QWidget):
         self.top.setVisible(not shown)
         self.stage.setVisible(not shown)
         self.bottom.setVisible(not shown)
-        for name, shortcut in self._shortcuts.items():
-            shortcut.setEnabled(not shown and (SHORTCUTS[name].blind or not self.scene.blind))
+        self.key_input.enable(not shown, self.scene.blind is not None)
         if self.form:
             self.form.setVisible(shown)
             if shown:
@@ -245,8 +236,7 @@ class Window(QWidget):
             case "whole-tune":
                 session.send(LoopBars(None))
             case "computer-keys":
-                self.computer_keys.switch(not self.computer_keys.on)
-                self._show_input()
+                self.key_input.toggle()
             case "routine" | "mixer":
                 tab = ROUTINE if name == "routine" else SOUND
                 self._open(None if below.currentWidget() is self.more and self.more.tab == tab else self.more)
@@ -271,18 +261,6 @@ class Window(QWidget):
         if source:
             self.tunes.open_tune(source)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not (event.isAutoRepeat() or event.modifiers() or self.stage.isHidden()):
-            self.computer_keys.press(_letter(event))
-            self.stage.keys.show_letters(self.computer_keys.letters)
-
-    def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if not event.isAutoRepeat():
-            self.computer_keys.release(_letter(event))
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.computer_keys.release_all()
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and not self.scene.blind and dropped_source(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -300,5 +278,3 @@ class Window(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:
             self.stage.wake()
-        elif event.type() == QEvent.Type.ActivationChange:
-            self.computer_keys.release_all()

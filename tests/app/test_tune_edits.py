@@ -142,6 +142,7 @@ def test_each_tune_keeps_its_tempo_key_and_style(home, started):
     user.commands.close()
     assert [getattr(started("blues").settings, name) for name in mine] == list(mine.values())
     assert (started("blues", "--tempo", 200).settings.tempo_bpm, started().settings.tempo_bpm) == (200, None)
+    assert started("Blues in F").settings.key == "Ab"
     assert started("blues", "--transpose", 2).chart.key.tonic == 7
 
 
@@ -157,6 +158,7 @@ def test_a_playlist_on_the_command_line_opens_its_list_or_says_what_to_do(tmp_pa
     user.asks()
     tunes = user.ui.latest(Tunes)
     assert [entry.song for entry in tunes.entries if entry.source == tunes.playlist] == ["One", "Two"]
+    assert started(path, "--song", "tw").settings.song == "Two"
     assert started(path, "--no-window") is None
     assert "playlist of 2 songs; pick one with --song" in capsys.readouterr().err
 

@@ -1,7 +1,7 @@
 """Routines, the tempo, the partner's menu, the mixer, and keys that play."""
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -150,3 +150,11 @@ def test_the_keys_on_screen_play_and_slide(session):
     session.press("T")
     QTest.mouseRelease(keys, LEFT)
     assert presses(session) == [(61, True), (61, False), (62, True), (62, False)]
+
+
+def test_a_key_held_over_a_panel_is_released_when_another_program_takes_the_keyboard(session):
+    session.tell(Ports())
+    session.press("M")
+    QTest.keyPress(QApplication.focusWidget(), Qt.Key.Key_A)
+    QApplication.sendEvent(session.window, QEvent(QEvent.Type.WindowDeactivate))
+    assert presses(session) == [(60, True), (60, False)]

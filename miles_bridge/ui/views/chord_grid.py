@@ -124,7 +124,7 @@ class ChordGrid(Canvas[Page]):
             if rect.left() == _GUTTER_PX:
                 _draw_gutter(painter, cell, rect)
                 if page.turned and cell is firsts[page.turned]:
-                    box(painter, QRectF(0, rect.top() - 2, self.width() - _SCROLLBAR_PX, 1), 0, theme.MUTED)
+                    box(painter, QRectF(0, rect.top() - 2, self.width(), 1), 0, theme.FAINT)
         if page.pages > 1:
             height = self.height() / page.pages
             box(painter, QRectF(self.width() - 3, page.number * height, 3, max(height, 6)), 1.5, theme.FAINT)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from miles_bridge.takes.recording import Recording
 from miles_bridge.ui import theme
 from miles_bridge.ui.scene import Scene
+from miles_bridge.ui.shortcuts import tip_for
 from miles_bridge.ui.views.roll_picture import HEADER_PX, Axes, draw_notes, draw_roll, pitch_range
 from miles_bridge.ui.widgets.lettering import note_name, write
 
@@ -43,6 +44,7 @@ class PianoRoll(QWidget):
         self._dragged = False
         self.axes = Axes(0, 1, 0, 1, 0, 1)
         self.setAccessibleName("Piano roll")
+        self.setToolTip(tip_for("lick", "Click a turn to see it as a lick"))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def span_beats(self) -> tuple[float, float]:

@@ -22,7 +22,7 @@ def add_key_steps(menu: QMenu, session: SessionLink) -> None:
         session.send(Configure({"key_step": 0 if step == _RANDOM else step, "random_key": step == _RANDOM}))
 
     settings = session.settings
-    steps = {0: "The same key", **KEY_STEPS, _RANDOM: "A random key"}
+    steps: dict[object, str] = {0: "The same key", **dict(KEY_STEPS.items()), _RANDOM: "A random key"}
     menu.addSeparator()
     add_choices(menu.addMenu("Each chorus"), steps, _RANDOM if settings.random_key else settings.key_step, pick)
 
