@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from contextlib import suppress
+from itertools import pairwise
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.text.heading import Heading
@@ -185,6 +186,8 @@ class _Tune:
     def _read_words(self, text: str) -> None:
         """Quoted text is a chord, perhaps with an alternative after it, unless a sign says where it is printed."""
         bar, first = self._bar, re.sub(r"^\((.*)\)$", r"\1", text.partition(";")[0])
+        # The Nottingham collection writes a sharp or flat bass note as "/f+" or "/b-".
+        first = re.sub(r"(/[a-g])-$", r"\1b", re.sub(r"(/[a-g])\+$", r"\1#", first))
         chord = chord_or_none(first) if not first[:1].islower() else None
         if not chord and (chord := chord_or_none(re.sub(r" ?\([A-G].*", "", first)) if first[:1].isupper() else None):
             self._sheet.guess(bar, f"only {chord.symbol} is read of {text[:40]!r}")
@@ -253,5 +256,12 @@ class _Tune:
         if self._sheet.bars:
             last = self._sheet.bars[-1]
             last.jump, last.fine = last.jump or self._bar.jump, last.fine or self._bar.fine
+        # In ABC a repeat with no opening sign goes back to the end of the last one.
+        bars = self._sheet.bars
+        signs = [index for index, bar in enumerate(bars) if bar.opens or bar.closes or bar.ending]
+        for before, after in pairwise(signs):
+            bars[before + 1].opens |= (
+                bars[before].closes and bars[after].closes and not (bars[after].opens or bars[after].ending)
+            )
         arrange(self._sheet, self._sections, self._heading.form)
         return self._sheet

@@ -14,7 +14,7 @@ from miles_bridge.music.form.marks import MAX_CHORDS_IN_BAR, Sheet, WrittenBar, 
 from miles_bridge.music.notes import Note
 
 MAX_LENGTH = 500_000
-MAX_NESTING = 16
+MAX_NESTING = 64
 
 _COMMENT = re.compile(r"(?<!\S)//.*|/\*(?:[^*]|\*(?!/))*+(?:\*/|\Z)")
 _NOTE = re.compile(r"([a-gr])([#b]{0,2})([+-]{0,9})((?:\+?[1-9]\d{0,2}(?:/[1-9]|\.){0,4})*+)")
@@ -128,7 +128,7 @@ class _Leadsheet:
         letter, signs, octaves, length = note.groups()
         beats = sum(_beats(int(value), rest) for value, rest in _VALUE.findall(length or "8"))
         if letter != "r":
-            pitch = 60 + pitch_class(letter.upper()) + signs.count("#") - signs.count("b") + self._rise
+            pitch = 60 + pitch_class(letter.upper() + signs) + self._rise
             self._melody.append(Note(self._melody_beats, beats, pitch + 12 * (octaves.count("+") - octaves.count("-"))))
         self._melody_beats += beats
 

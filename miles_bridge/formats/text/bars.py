@@ -21,6 +21,7 @@ SECTION_WORDS = (
 LABEL = re.compile(
     rf"""(?:\[([A-Za-z][^\[\]|]{{0,23}})\]:?
     |((?![A-G][b\#]?[679]:)[^\W\d][\w'’-]{{0,23}}(?:\ [\w'’]{{1,12}}){{0,2}}?)(?:\ ({COUNT}))?:(?!\ ?\|+$)
+    |\(((?i:intro|verse|chorus|bridge|outro|tag))\)
     |([A-D][1-4]?'*)\ (?=\|+:|\d{{1,3}}\ \|)
     |[*@]([A-H]\d?)\b|\(?([A-H]\d?'*)[.)]\ ?(?=\|)
     |((?i:(?!coda|ending){SECTION_WORDS.replace(" ", "[ ]")})(?:\ \d\b)?)\ ?(?=[\d ]*\|))
@@ -100,6 +101,8 @@ class BarLines:
 
     def _after_label(self, line: str) -> str:
         """Take a section's name from the front of a line: "[A]", "Bridge:", or a bare one before a repeat or 4 bars."""
+        if self.sections[-1].name == "Intro" and self.sections[-1].bars and (cue := re.match(r'"([^"]+)" ?\|', line)):
+            self.mark_section(cue[1][:24])
         label = LABEL.match(line)
         lettered = line.startswith(("A", "B")) or len(self.sections) > 1
         if not label and lettered and (label := _ROW_LETTER.match(line)):

@@ -22,7 +22,7 @@ MAX_LINE_LENGTH = 10_000
 _NAME = rf"(?:{SECTION_WORDS})(?: ?\d\b)?|[A-H][1-4]?['’]*"
 _SECTION = re.compile(
     rf"""(?:\#\ )?(?:[(*=-]*\ ?(?P<name>{_NAME.replace(" ", "[ ]")})\ ?[).*=-]*|\[(?P<boxed>[^\[\]]+)\]):?
-    \ ?(?:\(?\d+\ bars\)?|(?P<count>{COUNT})|\(?(?:repeat|again|same|as\ (?:above|before))\)?
+    \ ?(?:\(?(?:\d+\ (?:bars|measures)|(?:bars|mm?\.)\ ?\d+[-–]\d+)\)?|(?P<count>{COUNT})|\(?(?:repeat|again|same|as\ (?:above|before))\)?
         |\(?(?:=|same\ as|as|like|repeat)\ ?\[?(?P<model>{_NAME.replace(" ", "[ ]")})\]?\)?)?:?""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -130,7 +130,7 @@ class _Lines:
             sheet.guess(bar, f"the line {rest[:60]!r} has no bars, so it is passed over")
         elif rest.lower().startswith(("by ", "music by ")):
             sheet.composer = rest.split(" ", 1 + rest.lower().startswith("music"))[-1]
-        elif not sheet.title and not re.match(r"[\w ]{1,24}(?::|=).*\d", rest):
+        elif not sheet.title and not re.match(r"[\w ]{1,24}[:=].*\d|.*:$", rest):
             sheet.title = rest
             if re.search(r"\d/\d|(?i:bpm)", rest):
                 sheet.guess(bar, f"{rest[:60]!r} is read as the title; give a meter or tempo a line of its own")

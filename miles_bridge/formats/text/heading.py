@@ -35,7 +35,7 @@ _BARE_FIELD = re.compile(
     r"(\d.*|[A-G][b#♭♯]? ?(?:m|-|maj|min|major|minor)?|(?-i:[A-D]{3,8}))",
     re.IGNORECASE,
 )
-_NAMED_KEY = re.compile(r"(?:in )?([A-G][b#♭♯]? (?:major|minor))|in ([A-G][b#♭♯]?m?)")
+_NAMED_KEY = re.compile(r"(?:in )?([A-G][b#♭♯]? (?:major|minor))|[Ii]n ([A-G][b#♭♯]?m?)")
 _PIECES = re.compile(r"[,;|()\[\]·•](?!\d\d?\b(?!/))| [-–—] ")
 _NOTE_VALUE = re.compile(
     r"""(?P<dotted>dotted[ -])?
@@ -121,7 +121,7 @@ class Heading:
         elif kind == "shift":
             self._read_shift(bar, value)
         elif kind == "key":
-            first, *others = _PIECES.split(value)
+            first, *others = _PIECES.split(value.replace("/", ","))
             bar.key = _key(first)
             if rest := self.read_facts(bar, ", ".join(others)):
                 sheet.guess(bar, f"the words {rest[:40]!r} after the key are passed over")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from miles_bridge.formats.text.spelling import NUMERALS, could_be_chord
 from miles_bridge.music.chords.grammar import chord_or_none
@@ -20,6 +20,7 @@ _SIGNS = str.maketrans(
 _STAND_INS = (r"!", r"(?<![^\s:])[Il]{1,2}(?![^\s:])", r"\\")
 _TABLE_RULE = re.compile(r"(?=.*(?:--|:-:))[-|:+ \t]+")
 _MARGIN_HEADS = re.compile(r"(?i)section|part|form|bars?|measures?|m\.?|#|line|row|")
+_CHORD_HEADS = re.compile(r"(?i)chords?|chord symbols?|harmony|changes|progression")
 _BAR_NUMBERS = re.compile(r"(?i)(?:\|* ?(?:bar |measure |m\.? ?)?\d{1,3} ?(?=\||$)){2,}\|*")
 _DIGIT_CHORD = re.compile(r"(?<![^\s|:(])([b#♭♯]?)([1-7])(?![.)x×]| ?times|st|nd|rd|th)")
 _HOLD = re.compile(r"[/.%-]+")
@@ -53,7 +54,8 @@ def is_mostly_chords(line: str) -> bool:
 
 def plain_lines(text: str) -> list[str]:
     """Line for line, without Markdown and with plain barlines. Spaces are kept, as they may set bars apart."""
-    lines = _without_tables([_with_barlines(_without_markdown(line)) for line in text.translate(_SIGNS).splitlines()])
+    text = re.sub(r"\r?\n: {1,9}(?=\w)([^\r\n|]*)$", r": \1\n", text.translate(_SIGNS), flags=re.MULTILINE)
+    lines = _without_tables([_with_barlines(_without_markdown(line)) for line in text.splitlines()])
     rows = [line for line in lines if "|" in line and not re.match(r"#|\w[\w ]*=|(?i:key|tempo|time|meter)", line)]
     words = [word for row in rows for word in words_in(row)]
     if 2 * sum(_DIGIT_CHORD.match(word) is not None for word in words) > len(words) and not any(
@@ -71,6 +73,7 @@ def _numeral(digit: re.Match[str]) -> str:
 
 def _without_markdown(line: str) -> str:
     line = re.sub(r"<(su[bp])>([^<>]*)</\1>", r"\2", re.sub(r"\s(?:<(su[bp])>[^<>]*</\1>)+", " ", line))
+    line = re.sub(r"(?<!\S)([_*])(\w[^_*|]{0,80})\1(?!\S)", r"\2", line)
     return re.sub(r"^(?:[-*•>] (?=[\w|\[])|#{2,6} |% (?=\w+:))|\*\*|<br ?/?>|&nbsp;", " ", line.strip()).strip()
 
 
@@ -86,28 +89,46 @@ def _with_barlines(line: str) -> str:
     line = re.sub(r"\|* ?(?:\{|\[\|*:) ?\|*", " |: ", line)
     line = re.sub(r"\|* ?(?:\}|:\|*\]) ?\|*", " :| ", line)
     line = re.sub(r"^[\[(]([^\[\]()]*\|[^\[\]()]*)[\])]", lambda group: f"|| {group[1].strip('| ')} ||", line.strip())
-    return line.replace("[|", "||")
+    return re.sub(r"^\[ (?=[^\]]*$)|\[\||(?<=\s)\]$", "||", line)
 
 
 def _without_tables(lines: list[str]) -> list[str]:
-    """A table's top row may be chords, the name of a section, or headings that show a column of names or numbers."""
-    plain, has_margin = [], False
+    """A table's top row may be chords, the name of a section, or headings that say what its columns hold."""
+    plain: list[str] = []
+    heads: list[str] = []
     for line, following in pairwise([*lines, ""]):
-        first, *others = (cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|"))
+        first, *others = cells = [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
         if _TABLE_RULE.fullmatch(line):
             line = ""
-        elif "|" in line and "|" in following and _TABLE_RULE.fullmatch(following):
-            has_margin = False
+        elif "|" not in line:
+            heads = []
+        elif "|" in following and _TABLE_RULE.fullmatch(following):
+            heads = []
             if not any(others) and (not chord_or_none(first) or re.fullmatch(r"[A-G][1-4]?", first)):
                 line = first and f"[{first}]"
             elif not is_mostly_chords(line):
-                line, has_margin = "", _MARGIN_HEADS.fullmatch(first) is not None
-        elif "|" not in line:
-            has_margin = False
-        elif has_margin:
-            line = "|".join([f"[{first}]" if first[:1].isalpha() else "", *others, ""])
+                line, heads = "", cells
+        elif heads:
+            line = _table_row(heads, cells, plain)
         plain.append(line)
     return plain
+
+
+def _table_row(heads: list[str], cells: list[str], before: list[str]) -> str:
+    """Under a heading such as "Chord" only that column is music, and a range of bars beside it holds the chord."""
+    margin = list(takewhile(lambda place: _MARGIN_HEADS.fullmatch(heads[place]), range(len(heads) - 1)))
+    columns = [place for place, head in enumerate(heads) if _CHORD_HEADS.fullmatch(head)]
+    bars = [cell for place, cell in enumerate(cells) if (place in columns if columns else place not in margin)]
+    names = [cell for cell in cells[: len(margin)] if cell[:1].isalpha()]
+    label = f"[{names[0]}]" if names else ""
+    if not any(bars):
+        return label
+    spans = (re.fullmatch(r"(\d{1,3}) ?[-–] ?(\d{1,3})", cell) for cell in cells[: len(margin)])
+    if columns and (span := next(filter(None, spans), None)) and len(bars) == 1:
+        count, chords = int(span[2]) - int(span[1]) + 1, words_in(bars[0])
+        bars = chords if len(chords) == count else bars * count if len(chords) == 1 else [f"{bars[0]} ({span[0]})"]
+    goes_on = columns and next((line for line in reversed(before[-64:]) if line[:1] == "["), "").startswith(label)
+    return "|".join(["" if goes_on else label, *bars, ""])
 
 
 def barred(line: str, beats_in_bar: int, by_spacing: bool) -> str | None:
@@ -123,7 +144,7 @@ def barred(line: str, beats_in_bar: int, by_spacing: bool) -> str | None:
         bars = signs[::2]
     elif len(signs) % beats_in_bar == 0 and {"/", "."} & set(signs):
         bars = [" ".join(signs[at : at + beats_in_bar]) for at in range(0, len(signs), beats_in_bar)]
-    elif _SEPARATOR.search(line):
+    elif _SEPARATOR.search(line) and not (by_spacing and re.search(r"\w(?:\t|\s\s)\s*\w", line)):
         bars = _SEPARATOR.split(line)
     elif " / " in line:
         bars = line.split(" / ")

@@ -64,7 +64,7 @@ class Spelling:
 
     def lettered(self, symbol: str) -> tuple[str, str]:
         """The symbol as the chord grammar spells it, and what had to be assumed, if anything."""
-        if numeral := _NUMERAL.fullmatch(symbol):
+        if numeral := _NUMERAL.fullmatch(re.sub(r"^([IViv]+)([b#])(?!\d)", r"\2\1", symbol)):
             return self._from_numeral(numeral)
         doubt, is_small = "", self._has_capitals and re.fullmatch(r"[a-h](?:[ie]?s|[b#])?\d*", symbol) is not None
         if self._latin:
