@@ -36,6 +36,10 @@ class Child:
         theirs.close()
         self.channel = Channel(ours)
 
+    @property
+    def alive(self) -> bool:
+        return self._process.is_alive()
+
     def end(self, patience_s: float = 0.0) -> int | None:
         """Hang up, kill it if it is still there after `patience_s`, and return its exit status."""
         self.channel.close()

@@ -1,6 +1,6 @@
 """The sound process. Its main thread takes in orders and watches the device, whose own thread makes the sound.
 
-It waits for a device if there is none. If its device stops, it exits, since closing such a device can hang.
+It waits for a device if there is none. If its device stops, it exits, and the session starts another.
 """
 
 from __future__ import annotations
@@ -11,8 +11,9 @@ import os
 import select
 import socket
 import sys
+import threading
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from miles_bridge.app.processes.channel import Channel
 from miles_bridge.app.processes.sound_line import receive_orders
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from miles_bridge.sound.device import Device
     from miles_bridge.sound.player import Player
 
-_RETRY_S, _CHECK_S, _LIST_S = 2.0, 1.0, 5.0
+_RETRY_S, _CHECK_S, _LIST_S, _CLOSE_S = 2.0, 1.0, 5.0, 2.0
 _BLOCK_FRAMES = 128
 """At 44.1 or 48 kHz, and in proportion above that."""
 _AUDIO_PRIORITY = 4
@@ -36,28 +37,31 @@ _AUDIO_PRIORITY = 4
 def main(channel: Channel, line: socket.socket) -> None:
     _hide_native_output()
     line.setblocking(False)
-    try:
+    with contextlib.suppress(EOFError):
         while not (orders := channel.receive(wait_s=None)):
             pass
-        setup = orders.pop(0)
         try:
-            device = _await_device(channel, line, setup, orders)
-            font, player = _load(channel, setup, device.rate_hz)
-            player.orders.extend(orders)
-            SoundLoop(channel, line, setup, device, player, font).run()
+            _play(channel, line, orders.pop(0), orders)
         except MilesError as error:
             channel.send(silent_notice(error))
             while True:
                 channel.receive(wait_s=_RETRY_S)
                 receive_orders(line)
-    except EOFError:
-        _leave(channel)
 
 
-def _leave(channel: Channel) -> None:
-    """Exit before Python can close the device."""
-    channel.flush()
-    os._exit(0)
+def _play(channel: Channel, line: socket.socket, setup: SoundSetup, orders: list[Any]) -> None:
+    """Returns when another process should take over."""
+    device = _await_device(channel, line, setup, orders)
+    try:
+        font, player = _load(channel, setup, device.rate_hz)
+        player.orders.extend([*orders, *channel.receive()])
+        SoundLoop(channel, line, setup, device, player, font).run()
+    finally:
+        # A client that just vanishes stalls all of JACK, but closing a device that has died can hang.
+        watchdog = threading.Timer(_CLOSE_S, os._exit, [0])
+        watchdog.start()
+        device.close()
+        watchdog.cancel()
 
 
 def _hide_native_output() -> None:
@@ -123,10 +127,12 @@ class SoundLoop:
             if perf_counter() >= check_s:
                 if device.calls == calls:
                     self._channel.send(silent_notice("the audio device stopped"))
-                    _leave(self._channel)
+                    return
                 check_s, calls = perf_counter() + _CHECK_S, device.calls
                 device.wake()
             if device.calls and perf_counter() >= self._list_s:
+                if self._wanted and not device.chosen and device.offers(self._wanted):
+                    return
                 self._report()
             wait_s = max(check_s - perf_counter(), 0) if self._state.device else 0.005
             readers: list[socket.socket | Channel] = [self._line, self._channel]
@@ -147,8 +153,6 @@ class SoundLoop:
     def _report(self) -> None:
         device, self._list_s = self._device, perf_counter() + _LIST_S
         missing = self._wanted and not device.chosen and device.name != "JACK"
-        if missing and self._wanted and device.offers(self._wanted):
-            _leave(self._channel)
         period_ms = self._state.latency_ms or round(1000 * device.period_frames / device.rate_hz, 1)
         state = SoundState(device.name, device.names(), self._font, period_ms)
         if state != self._state:

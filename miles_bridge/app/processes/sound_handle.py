@@ -16,6 +16,8 @@ from miles_bridge.protocol.sound import Mix, Release, SoundSetup, SoundState, si
 
 _START_S = 15.0
 """How long the process may say nothing. The first use of a large font takes some seconds."""
+_LEAVE_S = 3.0
+"""How long it may take to close its device before it is killed."""
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.25, 30.0
 """Before a restart. The pause doubles while the process keeps stopping."""
 
@@ -28,12 +30,13 @@ class SoundProcess:
         self.line, self._far_end = open_line()
         """The end of the line that the timing process sends on."""
         self._child: Child | None = None
+        self._leaving: Child | None = None
         self._followed: tuple[Settings, bool, str] | None = None
         self._setup: SoundSetup | None = None
         self._mix = Mix({})
         self._state = SoundState()
         self._notices: dict[str, Notice] = {}
-        self._started_s = self._restart_s = 0.0
+        self._started_s = self._restart_s = self._left_s = 0.0
         self._pause_s = _FIRST_PAUSE_S
         self.starting = False
         """Whether it has yet to play or to say why it cannot."""
@@ -54,8 +57,8 @@ class SoundProcess:
             self._send(mix)
         setup = SoundSetup(settings.soundfont, settings.audio_device, settings.midi_api == "jack") if on else None
         if setup != self._setup:
-            self.end()
-            self._setup, self._pause_s, self.starting = setup, _FIRST_PAUSE_S, on
+            self._hang_up()
+            self._setup, self._pause_s, self._restart_s, self.starting = setup, _FIRST_PAUSE_S, 0.0, on
             self._pass_on(SoundState())
             for topic in list(self._notices):
                 self._pass_on(Notice(topic))
@@ -83,17 +86,27 @@ class SoundProcess:
                 self._pass_on(silent_notice("the audio device or the sound font is slow to open"))
 
     def end(self) -> None:
+        self._hang_up()
+        if self._leaving is not None:
+            self._leaving.end(_LEAVE_S)
+        self._leaving = self._setup = None
+
+    def _hang_up(self) -> None:
+        """The process then closes its device and exits."""
         if self._child is not None:
-            # Hanging up ends it. Until it has gone, it would go on sounding.
-            self._child.end(0.05 if self._state.device else 0.0)
-        self._child = self._setup = None
+            self._child.channel.close()
+            self._child, self._leaving, self._left_s = None, self._child, time.monotonic() + _LEAVE_S
 
     def _send(self, order: SoundSetup | Mix | Release) -> None:
         if self._child is not None:
             self._child.channel.send(order)
 
     def _start(self) -> None:
-        if self._setup is not None:
+        """Not before the last process has let go of the device."""
+        if self._leaving is not None and (not self._leaving.alive or time.monotonic() > self._left_s):
+            self._leaving.end()
+            self._leaving = None
+        if self._setup is not None and self._leaving is None:
             self._child, self._started_s = Child("sound", sockets=(self._far_end,)), time.monotonic()
             self._child.channel.send(self._setup, self._mix)
 
