@@ -25,7 +25,7 @@ from miles_bridge.protocol.events import (
     Touched,
     Turns,
 )
-from miles_bridge.protocol.window import Blind, Command, Form, Loaded, Update
+from miles_bridge.protocol.window import Blind, Command, Form, KeyPress, Loaded, Update
 from miles_bridge.takes.recording import Recording
 
 _Kind = TypeVar("_Kind")
@@ -44,6 +44,8 @@ class UserInterface:
         self._terminal = Terminal()
         self._window: WindowProcess | None = None
         self._latest: dict[object, Update] = {}
+        self._pressed: set[int] = set()
+        """The window's keys that are down, to be lifted if it dies."""
 
     @property
     def channel(self) -> Channel | None:
@@ -120,12 +122,16 @@ class UserInterface:
         if self._window is None:
             return []
         try:
-            return self._window.commands()
+            commands = self._window.commands()
         except EOFError:
             if notice := self._window.lost():
                 self._window.show(*self.state(recording))
                 self.show(Notice("window"), notice)
-            return []
+            commands = [KeyPress(pitch, 0) for pitch in self._pressed]
+        for command in commands:
+            if isinstance(command, KeyPress):
+                (self._pressed.add if command.velocity else self._pressed.discard)(command.pitch)
+        return commands
 
     def state(self, recording: Recording | None) -> list[Update]:
         """All that a new window has missed. It is blinded before it hears of anything else."""

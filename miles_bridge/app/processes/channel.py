@@ -21,6 +21,9 @@ class Channel:
 
     def __init__(self, end: socket.socket) -> None:
         end.setblocking(False)
+        if end.family in (socket.AF_INET, socket.AF_INET6):
+            # On Windows a socket pair is TCP, which would hold small messages back to gather them.
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket = end
         self._incoming, self._outgoing = bytearray(), bytearray()
         self._ended = False
