@@ -44,10 +44,10 @@ class Device(StrEnum):
 
 _RESPONSES = (0.0, 0.35, 0.7, 1.0)
 _SHARES = {
-    Device.QUOTE: ((0.0, 0.14, 0.33, 0.36), 0.0),
-    Device.RHYTHM: ((0.0, 0.12, 0.04, 0.0), 0.14),
-    Device.PICK_UP: ((0.0, 0.12, 0.28, 0.36), 0.14),
-    Device.RECALL: ((0.0, 0.1, 0.08, 0.0), 0.16),
+    Device.QUOTE: ((0.0, 0.14, 0.35, 0.37), 0.0),
+    Device.RHYTHM: ((0.0, 0.12, 0.03, 0.0), 0.14),
+    Device.PICK_UP: ((0.0, 0.12, 0.28, 0.35), 0.14),
+    Device.RECALL: ((0.0, 0.1, 0.07, 0.0), 0.16),
     Device.INVERSION: ((0.0, 0.08, 0.02, 0.0), 0.06),
     Device.SEQUENCE: ((0.0, 0.07, 0.14, 0.2), 0.2),
     Device.MELODY: ((0.0, 0.08, 0.04, 0.0), 0.08),

@@ -38,7 +38,7 @@ _SEQUENCE_COSTS = np.array([15.0, 0.5, 0.0, 0.5, 1.0, 1.0, 3.5, 2.5, 15.0], np.f
 """For repeating a motif so many semitones away."""
 _OFF_COLOUR_COST = 0.6
 """The solos have few altered and diminished chords, and the network tends to play through them."""
-_PLODDING_COST, _REST_BONUS = 0.5, 0.6
+_PLODDING_COST, _REST_BONUS = 0.7, 0.4
 """Given a number of notes to spread, the network leans on quarter notes, where a soloist would run and then rest."""
 _HOME_BONUS = 0.6
 _PUSH_BONUS = 1.0
@@ -113,7 +113,7 @@ def improvised(
     setting, course, tension_costs = targets.setting, _Course(plan, idea, targets), _tension_costs(targets)
     onward = _BARRED * ~onward_waits(targets.figures)
     heat = np.float32(0.8 + 0.4 * targets.controls.adventure)
-    state, recent, last_steps = (part.repeat(_LINES, axis=0) for part in _primed(network, targets, history, plan.entry))
+    state, recent, last_steps = _primed(network, targets, history, plan.entry)
     steps = np.full(_LINES, plan.entry)
     figures, landed = SLOT_BITS[steps % STEPS_PER_BEAT], np.zeros(_LINES, bool)
     played: list[tuple[Ints, Ints, Ints, Ints, Floats]] = []
@@ -153,14 +153,15 @@ def improvised(
 def _primed(
     network: LineNetwork, targets: AnswerTargets, history: Sequence[Tone], entry: int
 ) -> tuple[Floats, Ints, Ints]:
-    """The network's state after what went before, the recent pitches, and the last step."""
+    """For each line: the network's state after what went before, the recent pitches, and the last step."""
     setting, tones = targets.setting, [tone for tone in history if tone.step < entry][-_PRIMING_NOTES:]
-    steps, pitches = np.array(tones or [(entry - WAIT_BEATS * STEPS_PER_BEAT, setting.centre_pitch)], np.int64).T
+    steps, pitches = np.array(tones or [Tone(entry - WAIT_BEATS * STEPS_PER_BEAT, setting.centre_pitch)], np.int64).T
     state = network.start()
     if tones:
         countdowns = countdown(np.arange(len(tones))[::-1], steps[-1] - steps)
         state = network.feed_line(state, sight_of_line(setting, steps, pitches, countdowns))[-1:]
-    return state, recent_pitches(pitches, setting.centre_pitch)[-1:], steps[-1:]
+    recent = recent_pitches(pitches, setting.centre_pitch)[-1:]
+    return state.repeat(_LINES, axis=0), recent.repeat(_LINES, axis=0), steps[-1:].repeat(_LINES)
 
 
 def _drawn(logits: Floats, rng: np.random.Generator) -> Ints:
