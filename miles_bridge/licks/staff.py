@@ -130,11 +130,15 @@ def _flat(page: Element) -> Element:
     inner, definitions = page.find(f"{_SVG}svg"), page.find(f"{_SVG}defs")
     assert inner is not None and definitions is not None
     for group in inner.iter():
-        group[:] = [child for child in group if "placeholder" not in child.get("class", "")]
+        group[:] = [child for child in group if _is_drawn(child)]
     flat = Element(f"{_SVG}svg", viewBox=inner.attrib["viewBox"])
     flat.append(definitions)
     ElementTree.SubElement(flat, f"{_SVG}g", fill="currentColor", stroke="currentColor").extend(inner)
     return flat
+
+
+def _is_drawn(element: Element) -> bool:
+    return element.tag != f"{_SVG}text" and "placeholder" not in element.get("class", "")
 
 
 def _x_of(group: Element) -> float:

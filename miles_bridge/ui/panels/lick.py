@@ -42,7 +42,7 @@ def _picker(name: str) -> Picker:
 
 
 class LickPanel(Panel):
-    list_wanted = Signal()
+    list_wanted, shown = Signal(), Signal()
 
     def __init__(self, scene: Scene, session: SessionLink) -> None:
         super().__init__()
@@ -268,6 +268,7 @@ class LickPanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         """Opened by its key, it shows the latest answer."""
+        self.shown.emit()
         if not (event.spontaneous() or self._picked):
             self.pick(None)
         self.refresh()

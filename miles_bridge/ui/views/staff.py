@@ -18,6 +18,8 @@ from miles_bridge.ui.widgets.files import drag_file
 from miles_bridge.ui.widgets.lettering import write
 
 _CHORDS_PX, _LABEL_PX = 17, 12
+_LEAST_STAFF_PX = 34
+"""With less, as under a notice in the smallest window, the degrees give up their row."""
 _SMALLEST_SPACE_PX, _LARGEST_SPACE_PX = 4.7, 9.0
 """Below the first, the notes' names would touch, so the staff scrolls instead."""
 _LEAD_SHARE = 0.3
@@ -59,6 +61,8 @@ class StaffView(Canvas[StaffState]):
             write(painter, middle.x(), middle.y(), self.state.words, 13, theme.MUTED, anchor=0.5, room_px=self.width())
             return
         room = self.height() - _CHORDS_PX - 2 * _LABEL_PX - 3
+        with_degrees = room >= _LEAST_STAFF_PX
+        room += _LABEL_PX * (not with_degrees)
         fitting = max((self.width() - 2) / staff.width, _SMALLEST_SPACE_PX)
         space = min(room / staff.height, fitting, _LARGEST_SPACE_PX)
         width, height = staff.width * space, staff.height * space
@@ -73,7 +77,7 @@ class StaffView(Canvas[StaffState]):
         left = int(self.scrolled_px // self.width()) * self.width()
         painter.drawPixmap(left, top, self._engraving(staff, QRectF(-left, 0, width, height)))
         self._write_chords(painter, engraved, staff, space, top - _CHORDS_PX / 2)
-        self._write_notes(painter, staff, space, top + height + _LABEL_PX / 2 + 1)
+        self._write_notes(painter, staff, space, top + height + _LABEL_PX / 2 + 1, with_degrees)
         painter.resetTransform()
         if width > self.width():
             share = self.width() / width
@@ -102,7 +106,7 @@ class StaffView(Canvas[StaffState]):
         for (_, chord), x, limit in zip(changes, xs, [*xs[1:], staff.width * space], strict=True):
             write(painter, x, y, chord, 14, theme.TEXT, bold=True, room_px=limit - x - 4)
 
-    def _write_notes(self, painter: QPainter, staff: Staff, space: float, y: float) -> None:
+    def _write_notes(self, painter: QPainter, staff: Staff, space: float, y: float, with_degrees: bool) -> None:
         marks = self.state.marks or (None,) * len(staff.notes)
         for note, mark in zip(staff.notes, marks, strict=True):
             x = note.x * space
@@ -112,8 +116,9 @@ class StaffView(Canvas[StaffState]):
                 painter.fillRect(QRectF(x - 7, y - 6, 14, 12), QColor(theme.GOOD))
             ink = theme.TEXT if mark is None else theme.GROUND if mark else theme.ALARM
             write(painter, x, y, note.name, 10, ink, bold=mark is not None, anchor=0.5)
-            ink = theme.BLUE if note.chord_tone else theme.MUTED
-            write(painter, x, y + _LABEL_PX, note.degree, 9, ink, bold=note.chord_tone, anchor=0.5)
+            if with_degrees:
+                ink = theme.BLUE if note.chord_tone else theme.MUTED
+                write(painter, x, y + _LABEL_PX, note.degree, 9, ink, bold=note.chord_tone, anchor=0.5)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.scroll_by(-(event.angleDelta().x() or event.angleDelta().y()) / 2)
