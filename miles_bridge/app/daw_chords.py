@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from miles_bridge.app.loaded_tune import LoadedTune
+from miles_bridge.band.choice import feel_and_style
 from miles_bridge.formats.charts import bar_range
 from miles_bridge.music.chart import Chart
 from miles_bridge.protocol.events import Notice
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from miles_bridge.recognition.tracker import ChordTracker
 
 _PATIENCE_BEATS = 16
+_STYLE_BARS = 8
+"""The band's style is chosen by this many bars, and then stays."""
 _SILENT = "No chords have come from the DAW. Send its chord track to the port MILES Chords."
 
 
@@ -42,8 +46,14 @@ class DawChords:
             self._tracker = ChordTracker(tune.chart)
         first, last = bar_range(tune.bars) if tune.bars else (1, 0)
         self._tracker.given_bars = last - first + 1 or None
-        self._known = chart = self._tracker.hear(report.events, report.beat, report.located, report.jumped)
-        if chart is not tune.chart:
+        choosing = len(self._tracker.heard) < _STYLE_BARS
+        chart = self._tracker.hear(report.events, report.beat, report.located, report.jumped)
+        feel, style = tune.chart.feel, tune.chart.style
+        if choosing and self._tracker.heard:
+            feel, style = feel_and_style(self._tracker.feel or "", self._tracker.heard, None)
+        chart, self._known = replace(chart, feel=feel, style=style), tune.chart
+        if chart != tune.chart:
+            self._known = chart
             self._revise(chart)
         if report.jumped:
             self._silent_since_beats = max(report.beat, 0.0)

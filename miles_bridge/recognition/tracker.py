@@ -43,7 +43,10 @@ class ChordTracker:
         self._loop: range | None = None
         """The bars round which the DAW last wrapped."""
         self._located = False
-        self._feel: Feel | None = None
+        self.feel: Feel | None = None
+        """That of the first notes to fall between beats."""
+        self.heard: list[Bar] = []
+        """The chart's bars, as far as the song has been played."""
         self._shown, self._shown_bars = blank, blank.bars
         self._begin_pass(0.0)
 
@@ -78,8 +81,8 @@ class ChordTracker:
             if self._loop and beat > self._loop.stop * self._bar_beats + 1:
                 self._loop = None
             self._listen()
-            if self._feel is None and beat > self._start_beats + _SETTLED_BEATS:
-                self._feel = feel_of(self._notes)
+            if self.feel is None and beat > self._start_beats + _SETTLED_BEATS:
+                self.feel = feel_of(self._notes)
             self._show()
         return self._shown
 
@@ -190,11 +193,13 @@ class ChordTracker:
         beats = self._foreseen(length_bars)
         changes = [replace(c, beat=float(b)) for b, c in enumerate(beats) if not b or c.chord != beats[b - 1].chord]
         meters = [self._blank.bars[0].meter] * length_bars
-        bars, feel = tuple(barred(changes, meters)), self._feel or self._blank.feel
-        if (bars, feel) == (self._shown_bars, self._shown.feel):
+        bars = tuple(barred(changes, meters))
+        self.heard = [
+            bar for bar in bars[: math.ceil(self._known_beats() / self._bar_beats)] if bar.chords[-1].chord.tones
+        ]
+        if bars == self._shown_bars:
             return
-        heard = [bar for bar in bars[: math.ceil(self._known_beats() / self._bar_beats)] if bar.chords[-1].chord.tones]
-        if key := likely_key(heard) if heard else None:
+        if key := likely_key(self.heard) if self.heard else None:
             changes = [replace(change, chord=spelled(change.chord, key)) for change in changes]
-        self._shown = replace(self._blank, bars=tuple(barred(changes, meters)), key=key, feel=feel)
+        self._shown = replace(self._blank, bars=tuple(barred(changes, meters)), key=key)
         self._shown_bars = bars

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from miles_bridge.app.daw_chords import DawChords
 from miles_bridge.app.loaded_tune import LoadedTune
 from miles_bridge.protocol.timing import ChordTrack, Configuration
@@ -101,3 +103,8 @@ def test_a_silent_chord_port_is_reported():
     daw = Daw(sync="midi-clock")
     daw.loop(repeated("N.C.", 6))
     assert any("MILES Chords" in getattr(report, "text", "") for report in daw.reports)
+
+
+@pytest.mark.parametrize(("loop", "style"), [("D | Bm | G | A", "pop"), ("Em7 | A7 | Dmaj7 | B7", "swing")])
+def test_the_chords_choose_the_style(loop, style):
+    assert {bar.style for bar in Daw(sync="midi-clock").loop(loop, loop).bars[4:]} == {style}

@@ -62,7 +62,7 @@ def test_from_the_second_pass_the_loop_is_known_and_stays_still(tracker, broken)
     play(tracker, notes, 0, 32)
     charts = play(tracker, notes, 0, 32)
     assert {text_of(chart) for chart in charts.values()} == {LOOP}
-    assert (charts[0].key, charts[0].feel) == (Key(11), "straight" if broken else "swing")
+    assert (charts[0].key, tracker.feel) == (Key(11), "straight" if broken else None)
     assert len({id(chart) for chart in play(tracker, notes, 0, 32).values()}) == 1
 
 
