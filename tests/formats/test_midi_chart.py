@@ -47,6 +47,15 @@ def test_drums_and_a_melody_track_change_nothing(song):
     assert text_of(load_chart(song({"Lead": TUNE, "Keys": notes_of(POP), "Drums": DRUMS, "Kick": DRUMS}))) == POP
 
 
+def test_inverted_triads_and_power_chords_are_read_in_their_key(song):
+    def heard(*bars):
+        notes = [Note(4 * index, 4, pitch) for index, bar in enumerate(bars) for pitch in bar]
+        return [bar.chords[0].chord.symbol.split("/")[0] for bar in load_chart(song({"Keys": notes})).bars]
+
+    assert heard((60, 64, 67), (59, 62, 67), (60, 64, 69), (60, 65, 69)) == ["C", "G", "Am", "F"]
+    assert heard((40, 47, 52), (36, 43, 48), (43, 50, 55), (38, 45, 50)) == ["Em", "C", "G", "D"]
+
+
 def test_broken_chords(song):
     assert text_of(load_chart(song({"Arp": notes_of(POP, broken=True)}))) == POP
 
