@@ -18,7 +18,7 @@ def _tonic(chart: Chart) -> int:
 
 
 def _spelled(bar: Bar) -> list[tuple[float, str]]:
-    return [(change.beat, change.chord.symbol) for change in bar.chords]
+    return [(change.beat, change.chord.symbol + "?" * change.doubtful) for change in bar.chords]
 
 
 def _sounds(bar: Bar) -> list[object]:
@@ -33,7 +33,9 @@ def _fifths(semitones: int, bar: Bar, model: Bar) -> int:
 
 def _read(chords: Sequence[tuple[float, str]], like: Bar) -> Bar | None:
     """None for what does not make a bar, since the settings file may have been edited."""
-    changes = tuple(Change(beat, chord) for beat, text in chords if (chord := chord_or_none(text)))
+    changes = tuple(
+        Change(beat, chord, text.endswith("?")) for beat, text in chords if (chord := chord_or_none(text.rstrip("?")))
+    )
     beats = [change.beat for change in changes]
     fits = len(changes) == len(chords) and beats[:1] == [0] and beats == sorted(set(beats)) and beats[-1] < like.beats
     return replace(like, chords=changes) if fits else None

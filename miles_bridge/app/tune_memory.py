@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from miles_bridge.errors import MilesError
+from miles_bridge.music.chords.key import parse_key
 from miles_bridge.protocol.settings import DECLARED, Settings
 from miles_bridge.protocol.settings.window import Correction, TuneMemory
 
@@ -35,12 +36,14 @@ def _memory(settings: Settings) -> TuneMemory:
 
 
 def recalled(settings: Settings, source: str, song: str | None) -> dict[str, object]:
-    """The changes that open a tune as it was last played."""
+    """The changes that open a tune as it was last played, less any value that makes no sense."""
     changes: dict[str, object] = {"tune": str(file_of(source) or source), "song": song}
     changes |= dict.fromkeys(("chord_track", *FOR_EACH_TUNE))
     for name, value in settings.tunes.get(_name(source, song), {}).items():
         if name in FOR_EACH_TUNE:
             with suppress(MilesError):
+                if name == "key":
+                    parse_key(str(value))
                 changes[name] = DECLARED[name].checked(value)
     return changes
 

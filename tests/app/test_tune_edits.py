@@ -1,10 +1,11 @@
 """Passages, corrected chords, and what is remembered for each tune."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
-from miles_bridge.app.chart_edits import passage_of, retyped
+from miles_bridge.app.chart_edits import corrected, passage_of, retyped, with_correction
 from miles_bridge.app.loaded_tune import LoadedTune
 from miles_bridge.app.settings_file import read_settings
 from miles_bridge.cli.main import main
@@ -12,6 +13,7 @@ from miles_bridge.errors import MilesError
 from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.notes import Note
+from miles_bridge.music.transpose import transposed
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.window import (
     Configure,
@@ -177,3 +179,12 @@ def test_the_whole_corrected_chart_is_saved_but_never_over_its_source(user, tune
     user.asks(LoopBars((5, 6)), CorrectChord(1, 0.0, "Bb7"), SaveChart(str(tune.with_name(name))), SaveChart(str(tune)))
     assert spelled(load_chart(str(tune.with_name(name)))).endswith("C | F | Bb7 | Em7 A7 | Dm7 G7")
     assert tune.read_text() == REPEATED and "tune.txt" in notices(user)
+
+
+def test_confirming_one_doubtful_chord_leaves_the_doubt_on_its_neighbour_in_any_key():
+    chart = load_chart("Dm7 G7 | C")
+    unsure = replace(chart.bars[0], chords=tuple(replace(change, doubtful=True) for change in chart.bars[0].chords))
+    chart = replace(chart, bars=(unsure, chart.bars[1]))
+    corrections = with_correction([], chart, 0, retyped(unsure, 0.0, "Dm7"))
+    first = corrected(transposed(chart, 2), corrections)[0].bars[0]
+    assert [(change.chord.symbol, change.doubtful) for change in first.chords] == [("Em7", False), ("A7", True)]

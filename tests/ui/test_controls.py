@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QWidget
 
 from miles_bridge.music.chart import Key
 from miles_bridge.protocol.events import Ended, Notice, Status
@@ -134,6 +134,7 @@ def test_every_setting_that_a_musician_needs_has_a_control(session):
     ("tab", "field", "text", "value"),
     [
         ("Take", "tempo_bpm", "187.5", 187.5),
+        ("Take", "trade_bars", "chorus", 0),
         ("Take", "count_in_bars", "0", 0),
         ("Routine", "choruses", "5", 5),
         ("Routine", "later_trades", "2, chorus", (2, 0)),
@@ -148,7 +149,7 @@ def test_every_setting_that_a_musician_needs_has_a_control(session):
 )
 def test_typed_settings(session, tab, field, text, value):
     session.open_tab(tab)
-    session.find(field).setFocus()
+    session.window.more.findChild(QWidget, field).setFocus()
     session.press("Ctrl+A")
     session.type(text)
     session.press("Return")

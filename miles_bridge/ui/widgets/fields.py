@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWi
 
 from miles_bridge.protocol.settings import DECLARED, Settings, kinds
 from miles_bridge.protocol.settings.declare import Setting
+from miles_bridge.protocol.settings.take import TradeLength
 from miles_bridge.protocol.window import Command, Configure
 from miles_bridge.ui.widgets.lettering import note_name
 from miles_bridge.ui.widgets.parts import ENTER_KEYS, Picker, label, row, tooltip
@@ -124,12 +125,11 @@ def _ticks(session: SessionLink, field: str, captions: Mapping[str, str]) -> QWi
 
 
 class Number(QDoubleSpinBox):
-    """If the setting can be unset, an empty box means None, or its lowest value where it cannot be None."""
+    """If the setting can be unset, an empty box means None."""
 
     def __init__(self, session: SessionLink, setting: Setting, kind: kinds.Number) -> None:
         self._usual, self._unset = kind.usual, setting.unset
-        self._empty = kind.lowest if setting.unset and setting.default is not None else None
-        self._lowest = kind.lowest + (self._empty is not None)
+        self._lowest = kind.lowest
         super().__init__()
         self.setObjectName(setting.name)
         self.setDecimals(kind.decimals)
@@ -143,7 +143,7 @@ class Number(QDoubleSpinBox):
 
     def _setting(self) -> float | None:
         if self.value() < self._lowest:
-            return self._empty
+            return None
         return self.value() if self.decimals() else round(self.value())
 
     def _show(self, value: float | None) -> None:
@@ -231,7 +231,7 @@ def _control(session: SessionLink, setting: Setting) -> QWidget:
             return Dial(session, setting.name, kind, _share_reading(kind.words))
         case kinds.Pitch():
             return Dial(session, setting.name, kind, note_name)
-        case kinds.Number() if kind.highest <= _MOST_IN_A_BOX:
+        case kinds.Number() if kind.highest <= _MOST_IN_A_BOX and not isinstance(kind, TradeLength):
             return Number(session, setting, kind)
         case kinds.Choice():
             return Choice(session, setting)
