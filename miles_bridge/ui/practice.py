@@ -41,10 +41,10 @@ class Practice:
         self._replies_before_start = 0
         self.takes, self.lick, self.licks = TakesPanel(session), LickPanel(scene, session), LicksPanel(session)
         self.takes.loop_wanted.connect(lambda title, passage: self._loop(title, passage, self.takes.places))
-        self.lick.shown.connect(lambda: self.offer.hide())
         self.lick.list_wanted.connect(lambda: show(self.licks))
         self.licks.opened.connect(self._open_kept)
         self.offer, self.offered = QWidget(), WeakPlaceButtons()
+        self.lick.shown.connect(self.offer.hide)
         self.offered.picked.connect(self._loop_offered)
         layout = row(self.offered, Button("Dismiss", self.offer.hide, "quiet"))
         layout.setStretch(0, 1)
