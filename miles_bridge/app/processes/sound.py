@@ -1,6 +1,7 @@
 """The sound process. Its main thread takes in orders and watches the device, whose own thread makes the sound.
 
 It waits for a device if there is none. If its device stops, it exits, and the session starts another.
+It repeats its state every few seconds, so that the session can tell if it hangs.
 """
 
 from __future__ import annotations
@@ -43,8 +44,8 @@ def main(channel: Channel, line: socket.socket) -> None:
         try:
             _play(channel, line, orders.pop(0), orders)
         except MilesError as error:
-            channel.send(silent_notice(error))
             while True:
+                channel.send(silent_notice(error))
                 channel.receive(wait_s=_RETRY_S)
                 receive_orders(line)
 
@@ -154,8 +155,6 @@ class SoundLoop:
         device, self._list_s = self._device, perf_counter() + _LIST_S
         missing = self._wanted and not device.chosen and device.name != "JACK"
         period_ms = self._state.latency_ms or round(1000 * device.period_frames / device.rate_hz, 1)
-        state = SoundState(device.name, device.names(), self._font, period_ms)
-        if state != self._state:
-            self._state = state
-            text = f"MILES plays through {device.name}, as the audio device {self._wanted} is not there."
-            self._channel.send(Notice("sound", text if missing else ""), state)
+        self._state = SoundState(device.name, device.names(), self._font, period_ms)
+        text = f"MILES plays through {device.name}, as the audio device {self._wanted} is not there."
+        self._channel.send(Notice("sound", text if missing else ""), self._state)

@@ -15,7 +15,9 @@ from miles_bridge.protocol.settings.sound import FADERS
 from miles_bridge.protocol.sound import Mix, Release, SoundSetup, SoundState, silent_notice
 
 _START_S = 15.0
-"""How long the process may say nothing. The first use of a large font takes some seconds."""
+"""How long it may take to start before the user is told. The first use of a large font takes some seconds."""
+_HUNG_S, _HUNG_STARTING_S = 12.0, 60.0
+"""After this long without a word it is replaced."""
 _LEAVE_S = 3.0
 """How long it may take to close its device before it is killed."""
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.25, 30.0
@@ -36,7 +38,7 @@ class SoundProcess:
         self._mix = Mix({})
         self._state = SoundState()
         self._notices: dict[str, Notice] = {}
-        self._started_s = self._restart_s = self._left_s = 0.0
+        self._started_s = self._restart_s = self._heard_s = self._left_s = 0.0
         self._pause_s = _FIRST_PAUSE_S
         self.starting = False
         """Whether it has yet to play or to say why it cannot."""
@@ -75,8 +77,12 @@ class SoundProcess:
             return
         try:
             for news in self._child.channel.receive():
+                self._heard_s = time.monotonic()
                 self._pass_on(news)
         except EOFError:
+            self._stopped(self._child)
+            return
+        if time.monotonic() > self._heard_s + (_HUNG_S if self._state.device else _HUNG_STARTING_S):
             self._stopped(self._child)
             return
         if time.monotonic() > self._started_s + _START_S:
@@ -108,6 +114,7 @@ class SoundProcess:
             self._leaving = None
         if self._setup is not None and self._leaving is None:
             self._child, self._started_s = Child("sound", sockets=(self._far_end,)), time.monotonic()
+            self._heard_s = self._started_s
             self._child.channel.send(self._setup, self._mix)
 
     def _stopped(self, child: Child) -> None:
