@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from miles_bridge.formats.text.chart import read_text_chart
+from miles_bridge.formats.text.chart import check_size, read_text_chart
 from miles_bridge.formats.text.rows import is_mostly_chords
 from miles_bridge.music.form.marks import Sheet
 
@@ -21,7 +21,7 @@ _ONLY_PRINT = re.compile(
 )
 _NOT_CHORDS = ("tab", "abc", "ly", "svg", "textblock")
 _ASIDE = re.compile(r"(?i)intro|outro|ending|tag|coda|interlude|instrumental|turnaround")
-_NEW_SONG = re.compile(r"(?m)^\s*\{(?:new_song|ns)\b[^{}\n]*\}")
+_NEW_SONG = re.compile(r"(?m)^[ \t]*\{(?:new_song|ns)\b[^{}\n]*\}")
 
 
 def songs_in(text: str) -> list[tuple[str, str]]:
@@ -33,6 +33,7 @@ def songs_in(text: str) -> list[tuple[str, str]]:
 
 def read_song(text: str) -> Sheet:
     """Grids say how long each chord lasts, so chords over words count only if no grid holds the tune."""
+    check_size(text)
     lines: list[str] = []
     sung: list[int] = []
     block, label, has_tune_grid = "", "", False

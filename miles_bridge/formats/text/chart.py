@@ -18,11 +18,13 @@ from miles_bridge.music.form.marks import Sheet, ending_numbers
 
 MAX_TEXT_LENGTH = 100_000
 MAX_LINE_LENGTH = 10_000
+MAX_LINES = 3_000
 
 _NAME = rf"(?:{SECTION_WORDS})(?: ?\d\b)?|[A-H][1-4]?['’]*"
 _SECTION = re.compile(
     rf"""(?:\#\ )?(?:[(*=-]*\ ?(?P<name>{_NAME.replace(" ", "[ ]")})\ ?[).*=-]*|\[(?P<boxed>[^\[\]]+)\]):?
-    \ ?(?:\(?(?:\d+\ (?:bars|measures)|(?:bars|mm?\.)\ ?\d+[-–]\d+)\)?|(?P<count>{COUNT})|\(?(?:repeat|again|same|as\ (?:above|before))\)?
+    \ ?(?:\(?(?:\d+\ (?:bars|measures)|(?:bars|mm?\.)\ ?\d+[-–]\d+)\)?
+        |(?P<count>{COUNT})|\(?(?:repeat|again|same|as\ (?:above|before))\)?
         |\(?(?:=|same\ as|as|like|repeat)\ ?\[?(?P<model>{_NAME.replace(" ", "[ ]")})\]?\)?)?:?""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -30,11 +32,17 @@ _RECALL = re.compile(r"(?i)^\(?(?:repeat|play|back to) (?:the )?(.*?)\)?$")
 _TABLATURE = re.compile(r"(?i)[a-g][b#]? ?[|:][-\d|/\\~()^hpbrsx* ]*---[-\d|/\\~()^hpbrsx* ]*")
 
 
-def read_text_chart(text: str) -> Sheet:
+def check_size(text: str) -> None:
     if len(text) > MAX_TEXT_LENGTH:
         raise MilesError(f"it has no iReal Pro link, and is over a typed chart's limit of {MAX_TEXT_LENGTH} characters")
     if any(len(line) > MAX_LINE_LENGTH for line in text.splitlines()):
         raise MilesError(f"a line is over the limit of {MAX_LINE_LENGTH} characters")
+    if len(text.splitlines()) > MAX_LINES:
+        raise MilesError(f"it has more than {MAX_LINES} lines, which is the limit")
+
+
+def read_text_chart(text: str) -> Sheet:
+    check_size(text)
     lines = plain_lines(text)
     reader = _Lines(lines)
     for number, line in enumerate(lines, 1):

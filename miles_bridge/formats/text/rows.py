@@ -21,7 +21,7 @@ _STAND_INS = (r"!", r"(?<![^\s:])[Il]{1,2}(?![^\s:])", r"\\")
 _TABLE_RULE = re.compile(r"(?=.*(?:--|:-:))[-|:+ \t]+")
 _MARGIN_HEADS = re.compile(r"(?i)section|part|form|bars?|measures?|m\.?|#|line|row|")
 _CHORD_HEADS = re.compile(r"(?i)chords?|chord symbols?|harmony|changes|progression")
-_BAR_NUMBERS = re.compile(r"(?i)(?:\|* ?(?:bar |measure |m\.? ?)?\d{1,3} ?(?=\||$)){2,}\|*")
+_BAR_NUMBERS = re.compile(r"(?i)(?:\|{0,3} ?(?:bar |measure |m\.? ?)?\d{1,3} ?(?=\||$)){2,}\|*")
 _DIGIT_CHORD = re.compile(r"(?<![^\s|:(])([b#♭♯]?)([1-7])(?![.)x×]| ?times|st|nd|rd|th)")
 _HOLD = re.compile(r"[/.%-]+")
 _SEPARATOR = re.compile(r"[,;](?![^()]*\))|\s(?:[-–—]+|-?>|→)\s|[–—→]")
@@ -54,6 +54,7 @@ def is_mostly_chords(line: str) -> bool:
 
 def plain_lines(text: str) -> list[str]:
     """Line for line, without Markdown and with plain barlines. Spaces are kept, as they may set bars apart."""
+    text = re.sub(r"(?m)^```\w*", "", text)
     text = re.sub(r"\r?\n: {1,9}(?=\w)([^\r\n|]*)$", r": \1\n", text.translate(_SIGNS), flags=re.MULTILINE)
     lines = _without_tables([_with_barlines(_without_markdown(line)) for line in text.splitlines()])
     rows = [line for line in lines if "|" in line and not re.match(r"#|\w[\w ]*=|(?i:key|tempo|time|meter)", line)]
@@ -86,9 +87,9 @@ def _with_barlines(line: str) -> str:
                 line = barred
     if "|" not in line and not (re.search(r"[{}]|\[:|:\]", line) and is_mostly_chords(re.sub(r"[][{}]", " ", line))):
         return {"{": "|:", "}": ":|"}.get(line, line)
-    line = re.sub(r"\|* ?(?:\{|\[\|*:) ?\|*", " |: ", line)
-    line = re.sub(r"\|* ?(?:\}|:\|*\]) ?\|*", " :| ", line)
-    line = re.sub(r"^[\[(]([^\[\]()]*\|[^\[\]()]*)[\])]", lambda group: f"|| {group[1].strip('| ')} ||", line.strip())
+    line = re.sub(r"\|{0,3} ?(?:\{|\[\|*:) ?\|*", " |: ", line)
+    line = re.sub(r"\|{0,3} ?(?:\}|:\|*\]) ?\|*", " :| ", line)
+    line = re.sub(r"^[\[(]([^\[\]()|]*\|[^\[\]()]*)[\])]", lambda group: f"|| {group[1].strip('| ')} ||", line.strip())
     return re.sub(r"^\[ (?=[^\]]*$)|\[\||(?<=\s)\]$", "||", line)
 
 

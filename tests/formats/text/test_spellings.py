@@ -96,7 +96,8 @@ def test_tempos(heading, bpm):
         "| Bar 1 | Bar 2 |\n|:-:|:-:|\n| Dm7 | G7 |\n| Cmaj7 | A7 |",
         "| Section | 1 | 2 |\n|---|---|---|\n| A | Dm7 | G7 |\n| B | Cmaj7 | A7 |",
         "| Bar | Chord |\n|---|---|\n| 1 | Dm7 |\n| 2 | G7 |\n| 3 | Cmaj7 |\n| 4 | A7 |",
-        "| Bar | Harmony | Function |\n|--|--|--|\n| A1 | | |\n| 1 | Dm7 | ii |\n| 2-3 | G7 Cmaj7 | V I |\n| 4 | A7 | VI |",
+        "| Bar | Harmony | Function |\n|--|--|--|\n| A1 | | |\n| 1 | Dm7 | ii |\n"
+        "| 2-3 | G7 Cmaj7 | V I |\n| 4 | A7 | VI |",
         "A Section (2 bars):\n| Dm7 | G7 |\n(bridge) | Cmaj7 | A7 |",
         "Key: C\n| ii7 | V7 | IΔ | V7/ii |",
         "Key: C\n| II-7 | V7 | IM7 | VI7 |",
