@@ -25,7 +25,7 @@ from miles_bridge.sound.sf2 import Sample, SoundFont, Zone
 
 _BETTER_FONTS = ("GeneralUser*.sf2", "FluidR3_GM.sf2", "MuseScore_General*.sf[23]", "MS Basic.sf3", "FluidR3*_GM.sf3")
 """In order of choice. Those that are not compressed load sooner."""
-_CACHE_VERSION, _FONTS_KEPT = 3, 3
+_CACHE_VERSION, _FONTS_KEPT = 4, 3
 _MAX_MEMORY_BYTES = 2_000_000_000
 _LIVE_MEMORY_BYTES = 40_000_000
 """Live, a seat whose samples take more than this holds only the start of each, and reads the rest as it plays."""
@@ -145,14 +145,15 @@ def _levelled(zones: list[tuple[Zone, str]], instrument: Instrument, folder: Pat
     text = _IN_MEMORY + "".join(sfz.region(*named) for named in tested or zones[:1])
     (path := folder / "test.sfz").write_text(text, encoding="ascii")
     sampler = Sampler(path, _TEST_RATE_HZ, _TEST_BLOCK_FRAMES)
-    if not sampler.loaded:
-        raise MilesError(f"the samples of the sound font {font} are damaged")
     usual_db = _trim_db(sampler, instrument.test_keys, instrument.level_db)
     pieces = {range(key, key + 1): _trim_db(sampler, (key,), level_db) for key, level_db in instrument.pieces}
-    return "".join(sfz.region(zone, name, pieces.get(zone.keys, usual_db), bool(pieces)) for zone, name in zones)
+    if not sampler.loaded or (tested and {usual_db, *pieces.values()} == {None}):
+        raise MilesError(f"the samples of the sound font {font} are damaged or silent")
+    trimmed = ((zone, name, pieces.get(zone.keys) or usual_db or 0.0) for zone, name in zones)
+    return "".join(sfz.region(zone, name, trim_db, drum=bool(pieces)) for zone, name, trim_db in trimmed)
 
 
-def _trim_db(sampler: Sampler, keys: tuple[int, ...], level_db: float) -> float:
+def _trim_db(sampler: Sampler, keys: tuple[int, ...], level_db: float) -> float | None:
     """What brings the first quarter of a second of these keys to a level. Keys that are silent do not count."""
     blocks, powers = np.zeros((_TEST_BLOCKS, 2, _TEST_BLOCK_FRAMES), np.float32), []
     for key in keys:
@@ -162,4 +163,4 @@ def _trim_db(sampler: Sampler, keys: tuple[int, ...], level_db: float) -> float:
             sampler.render(block)
         powers.append(float(np.mean(blocks**2)))
     heard = [power for power in powers if power > _SILENT_POWER]
-    return level_db - 10 * math.log10(sum(heard) / len(heard)) if heard else 0.0
+    return level_db - 10 * math.log10(sum(heard) / len(heard)) if heard else None

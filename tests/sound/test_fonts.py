@@ -61,6 +61,10 @@ def test_the_cache_follows_a_changed_font_and_keeps_few(tmp_path):
         (lambda path: path.unlink(), "there is no sound font at"),
         (lambda path: path.write_text("not audio"), "is not a sound font"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged or cut short"),
+        (
+            lambda path: path.write_bytes(sine_font(path, compressed=True).read_bytes().replace(b"OggS", b"junk")),
+            "silent",
+        ),
         (lambda path: sine_font(path, programs=(120,)), "none of the General MIDI instruments"),
     ],
 )
