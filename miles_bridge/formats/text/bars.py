@@ -11,6 +11,7 @@ from miles_bridge.formats.text.sections import Section, count_in, section_name
 from miles_bridge.formats.text.spelling import Spelling, could_be_chord
 from miles_bridge.music.chords.grammar import chord_or_none, plain_signs
 from miles_bridge.music.chords.steps import read_steps
+from miles_bridge.music.form.chorus import LOOP_ALL
 from miles_bridge.music.form.marks import Sheet, WrittenBar, checked_meter, ending_numbers
 
 MAX_BAR_LENGTH = 400
@@ -214,7 +215,7 @@ class BarLines:
             return
         for words, is_leading in directions:
             bar.read_words("to coda" if words.lower() in ("coda", "𝄌") and not is_leading else words)
-            if words in bar.words and _COULD_MATTER.search(words):
+            if words in bar.words and _COULD_MATTER.search(words) and words != LOOP_ALL:
                 self._sheet.guess(bar, f"the words {words[:60]!r} are passed over")
         if not symbols:
             self._sheet.guess(bar, "it is empty, so the chord before goes on")

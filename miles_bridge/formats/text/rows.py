@@ -54,7 +54,7 @@ def is_mostly_chords(line: str) -> bool:
 
 def plain_lines(text: str) -> list[str]:
     """Line for line, without Markdown and with plain barlines. Spaces are kept, as they may set bars apart."""
-    text = re.sub(r"(?m)^```\w*", "", text)
+    text = re.sub(r"(?m)^```\w*|\x1b\[[\d;]*m", "", text)
     text = re.sub(r"\r?\n: {1,9}(?=\w)([^\r\n|]*)$", r": \1\n", text.translate(_SIGNS), flags=re.MULTILINE)
     lines = _without_tables([_with_barlines(_without_markdown(line)) for line in text.splitlines()])
     rows = [line for line in lines if "|" in line and not re.match(r"#|\w[\w ]*=|(?i:key|tempo|time|meter)", line)]
