@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from miles_bridge.music.chart import Change, Chart
+from miles_bridge.music.chart import Bar, Change, Chart
 from miles_bridge.music.chords.chord import NO_CHORD
 from miles_bridge.music.chords.key import likely_key
 from miles_bridge.music.form.marks import MAX_BARS
