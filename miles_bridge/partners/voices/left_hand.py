@@ -32,7 +32,8 @@ class _Hit(NamedTuple):
 
 def left_hand(request: Request, line: Sequence[Note]) -> tuple[Note, ...]:
     """The same seed gives the same choices, so that a replan goes on as the draft began."""
-    hits, notes = _hits(request, line), []
+    hits = _hits(request, line)
+    notes: list[Note] = []
     velocity = fmean(note.velocity for note in line) - _SOFTER if line else 62
     before: tuple[int, ...] = ()
     for hit, following in zip(hits, [*(hit.onset_beats for hit in hits[1:]), math.inf], strict=False):
