@@ -140,6 +140,8 @@ class _Measure:
         if measure.find("endRepeat") is not None:
             times = int(number_in(measure, "endRepeat", 2))
             bar.closes, bar.times = True, times if times > 2 else bar.times
+        if measure.find("LayoutBreak[subtype='section']") is not None and bar is not self._sheet.bars[-1]:
+            self._sheet.guess(bar, "the music after this section break is read as the same tune; --bars picks one")
         for sign in (*measure.iterfind("Marker"), *measure.iterfind("Jump")):
             self._read_sign(sign)
         for voice in measure.iterfind("voice"):
@@ -244,6 +246,8 @@ def _symbol(harmony: Element) -> str:
         return "".join(note_name(int(number_in(harmony, tag)) - _C) for tag in tags if harmony.find(tag) is not None)
 
     root, bass, name = note("root"), note("base", "bass"), harmony.findtext("name", "").strip().lstrip("=")
+    if name.startswith("N.C"):
+        return "N.C."
     if not root or name == "%" or is_no_chord(name):
         return name.removeprefix("(").removesuffix(")") + f"/{bass}" * bool(bass)
     number = int(number_in(harmony, "extension"))
