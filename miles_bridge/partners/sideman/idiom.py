@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -52,7 +52,7 @@ def idiom_for(request: Request, chart: Chart) -> Idiom:
 
 
 def idiom_of(bars: Sequence[Bar], feel: Feel) -> Idiom:
-    beats: dict[Chord, float] = Counter()
+    beats: dict[Chord, float] = defaultdict(float)
     for bar in bars:
         for change in bar.chords:
             if change.chord.root is not None:
