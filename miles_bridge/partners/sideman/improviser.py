@@ -31,6 +31,8 @@ _LINES, _FINISHERS = 8, 6
 _PRIMING_NOTES = 16
 _BARRED = np.float32(1e4)
 _ROAM_SEMITONES = 17
+_TRAVEL = 5
+"""A line heads for a register so many semitones above or below the one that it starts from."""
 _BEND_COSTS = np.array([0.0, 4.5, 7.5, 14.0])
 """For bending one of the motif's intervals by so many semitones, in nats like every cost here."""
 _WRONG_WAY_COST = 7.0
@@ -38,7 +40,7 @@ _SEQUENCE_COSTS = np.array([15.0, 0.5, 0.0, 0.5, 1.0, 1.0, 3.5, 2.5, 15.0], np.f
 """For repeating a motif so many semitones away."""
 _OFF_COLOUR_COST = 0.6
 """The solos have few altered and diminished chords, and the network tends to play through them."""
-_PLODDING_COST, _REST_BONUS = 0.7, 0.4
+_PLODDING_COST, _REST_BONUS = 0.7, 0.6
 """Given a number of notes to spread, the network leans on quarter notes, where a soloist would run and then rest."""
 _HOME_BONUS = 0.6
 _PUSH_BONUS = 1.0
@@ -111,6 +113,7 @@ def improvised(
 ) -> list[Candidate]:
     """Lines of about so many `notes` to follow `history`. A note's wait is drawn first, then a pitch to suit it."""
     setting, course, tension_costs = targets.setting, _Course(plan, idea, targets), _tension_costs(targets)
+    setting = setting._replace(centre_pitch=setting.centre_pitch + int(rng.choice((-_TRAVEL, _TRAVEL))))
     onward = _BARRED * ~onward_waits(targets.figures)
     heat = np.float32(0.8 + 0.4 * targets.controls.adventure)
     state, recent, last_steps = _primed(network, targets, history, plan.entry)
@@ -198,7 +201,7 @@ def _tension_costs(targets: AnswerTargets) -> Floats:
     passing = (
         1.8 * (1 - 2 * adventure) * np.minimum(tension, 0.6)
         + _OFF_COLOUR_COST * harmony.off_colour
-        + np.interp(adventure, (0.5, 0.75, 1), (40 if targets.idiom.song else 4, 2, 0.5)) * harmony.out_of_key
+        + np.interp(adventure, (0.5, 0.75, 1), (40 if targets.idiom.song else 6, 2, 0.5)) * harmony.out_of_key
         - _HOME_BONUS * harmony.home
     )
     colour = adventure * np.interp(targets.pace, (0.7, 1.3), (1.2, 0.3))

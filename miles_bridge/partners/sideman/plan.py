@@ -29,6 +29,8 @@ _PLACES = {0.0: 0.56, 0.5: 0.22, 1.0: 0.22}
 """How likely a motif is to open the stretch, to come in its middle and to close it."""
 _REPEATED = 4
 """A motif's last repeat goes its own way after so many notes."""
+_RUN_ON_CHANCE = 0.2
+"""That the line may run on from a motif after which the player rested."""
 _LEAD_IN = 30
 """A phrase of its own before the motif needs so many steps."""
 
@@ -155,6 +157,7 @@ def plan_round(
         elif apart and not pickup:
             before = STEPS_PER_BEAT
         after = min(gap, BREATH) if (gap := idea.line.gaps[last.source]) >= STEPS_PER_BEAT else 0
+        after *= rng.random() > _RUN_ON_CHANCE
         closes = after and last.step >= min(stretch.landings)
         reached = last.step + (after + BREATH if after else STEPS_PER_BEAT)
         landings = {step: weight for step, weight in landings.items() if step >= reached and not closes}
