@@ -16,7 +16,7 @@ from tests.support import BLUES, chart_of, run_of
 
 CHART = chart_of()
 HARD_CHORDS = "C7alt | Fsus4 | Bdim7 | Eb/F | N.C. | Dm7b5 G7b9 | Cm(maj7) | Ab7#11"
-BLUE_NOTES = (8, 3)
+BLUE_NOTES = (5, 8, 3)
 LICK = (65, 68, 69, 72, 75, 74, 72, 69)
 CALL = swung(run_of(LICK, 0.5) + run_of((70, 74, 77, 76, 72), 7) + run_of((69, 67, 65, 62, 63, 67, 70, 69), 12))
 
