@@ -44,10 +44,6 @@ def family(bridge):
     return [psutil.Process(bridge.process.pid), *bridge.children()]
 
 
-def sound_comes_on(place):
-    until(lambda: "system:playback_1\n   " in place.connections(), "the sound")
-
-
 def cpu_while_waiting(bridge, seconds):
     def used_ns():
         tasks = (f"/proc/{p.pid}/task/{thread.id}/schedstat" for p in family(bridge) for thread in p.threads())
@@ -62,7 +58,7 @@ def keys(place, recorder, count):
     """Each key is struck into silence, at a random moment."""
     piano, chance, delays_ms = Keyboard(None, "Digital Piano"), random.Random(1), []
     bridge = place.miles(window=True)
-    sound_comes_on(place)
+    until(place.sound_is_on, "the sound")
     sleep(3)
     row("CPU of all processes while waiting, keyboard open", f"{cpu_while_waiting(bridge, 3):.1f}%", "1%")
     for _ in range(count):

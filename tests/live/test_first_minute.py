@@ -21,7 +21,7 @@ def plugged_in(studio):
 
 
 def sound_comes_on(studio):
-    until(lambda: "system:playback_1\n   " in studio.connections(), "the sound to reach the playback ports")
+    until(studio.sound_is_on, "the sound to reach the playback ports")
 
 
 def falls_silent(recorder):
@@ -93,7 +93,7 @@ def test_a_link_peer_turns_the_sound_off_until_it_has_gone(studio):
     sound_comes_on(studio)
     peer = link_peer()
     bridge.says("A DAW is here")
-    until(lambda: not any(f"{port}\n   " in studio.connections() for port in ("Piano:port", "system:playback_1")))
+    until(lambda: not studio.sound_is_on() and "Piano:port\n   " not in studio.connections())
     peer.enabled = False
     sound_comes_on(studio)
     until(lambda: "Digital Piano:port\n   MILES" in studio.connections())

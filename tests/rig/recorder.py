@@ -76,6 +76,8 @@ def _record(path):
         jack.jack_set_xrun_callback(client, xrun, None)
         jack.jack_activate(client)
         assert not jack.jack_connect(client, b"system:monitor_1", b"Recorder:in")
+        # With nothing connected to the playback port, its monitor would repeat the last period for ever.
+        assert not jack.jack_connect(client, b"system:capture_1", b"system:playback_1")
         sys.stdin.read()
         jack.jack_client_close(client)
 

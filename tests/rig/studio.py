@@ -194,5 +194,8 @@ class Studio:
     def connect(self, source, destination):
         subprocess.run(["jack_connect", source, destination], check=True)
 
+    def sound_is_on(self):
+        return "   MILES Sound" in self.connections()
+
     def connections(self):
         return subprocess.run(["jack_lsp", "-c"], capture_output=True, text=True).stdout
