@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 from statistics import median
 
-from music21 import bar, clef, expressions, instrument, key, layout, metadata, meter, note, stream, tempo
+from music21 import bar, clef, expressions, harmony, instrument, key, layout, metadata, meter, note, stream, tempo
 from music21.musicxml.m21ToXml import GeneralObjectExporter
 
 from miles_bridge.analysis.features import chord_under
@@ -16,9 +16,11 @@ from miles_bridge.analysis.marks import marks_of, title_of
 from miles_bridge.analysis.measures import SIDE_NAMES
 from miles_bridge.analysis.note_values import BEAT, Span, neighbours, staff_of, steps_of, values_by_bar
 from miles_bridge.analysis.report_files import SCORE_SOFTWARE
-from miles_bridge.analysis.spelling import chord_symbol, name_of, signatures_of, written_note
-from miles_bridge.analysis.turns import SIDES, phrases_of
+from miles_bridge.analysis.spelling import name_of, signatures_of, written_chord, written_note, written_slash
+from miles_bridge.analysis.strokes import Strokes
+from miles_bridge.analysis.turns import SIDES, on_drums, phrases_of
 from miles_bridge.errors import MilesError
+from miles_bridge.formats.musicxml.chord_symbols import chord_symbol
 from miles_bridge.music.bars import Side
 from miles_bridge.music.chart import Bar, Change, Changes
 from miles_bridge.music.chords.chord import NO_CHORD
@@ -36,9 +38,13 @@ _Measures = dict[int, stream.Measure]
 
 
 def take_musicxml(take: Take) -> bytes:
-    """A staff for the player's line and one for MILES's."""
-    staves = _Passage(take, [(side,) for side in SIDES]).staves("", {})
-    return _exported(title_of(take), [_part(SIDE_NAMES[side], one) for side, one in zip(SIDES, staves, strict=True)])
+    """A staff for the line of each side that has a turn, and one for MILES's left hand if it played."""
+    sides = [side for side in SIDES if any(turn.side == side for turn in take.turns)]
+    passage = _Passage(take, [(side,) for side in sides])
+    parts = [_part(SIDE_NAMES[side], one) for side, one in zip(sides, passage.staves("", {}), strict=True)]
+    if take.left_hand:
+        parts.append(_part("MILES left hand", passage.left_hand()))
+    return _exported(title_of(take), parts)
 
 
 def passages_musicxml(
@@ -62,7 +68,12 @@ class _Passage:
         if odd := next((one for one in changes.bars if one.meter[1] > 16), None):
             raise MilesError("a bar of {}/{} cannot be written in sixteenths".format(*odd.meter))
         self._take, self._signatures = take, signatures_of(take.bars)
-        self._lines = list(zip(take.turns, phrases_of(take), strict=True))
+        drums = Strokes(take.drum_solo)
+        self._lines = [
+            (turn, drums.rhythm(turn, phrase) if on_drums(turn) else phrase)
+            for turn, phrase in zip(take.turns, phrases_of(take), strict=True)
+        ]
+        self._drummed = set(staff_of([line for line in self._lines if on_drums(line[0])]))
         self._spans = {sides: staff_of([line for line in self._lines if line[0].side in sides]) for sides in voices}
         self._new_feels = {next(run).start_beats for _, run in groupby(take.turns, key=lambda turn: turn.feel)}
         starts = [0, *(span.start for staff in self._spans.values() for span in staff)]
@@ -86,7 +97,14 @@ class _Passage:
         self._mark_rows_and_chords(staves[0])
         return [list(measures.values()) for measures in staves]
 
-    def _measures(self, spans: Sequence[Span]) -> _Measures:
+    def left_hand(self) -> list[stream.Measure]:
+        chords = Strokes(self._take.left_hand)
+        lines = [(turn, chords.line(turn, phrase)) for turn, phrase in self._lines if turn.side == "miles"]
+        measures = list(self._measures(staff_of(lines), chords).values())
+        measures[0].clef = clef.BassClef()
+        return measures
+
+    def _measures(self, spans: Sequence[Span], chords: Strokes | None = None) -> _Measures:
         changes, onward = self._changes, neighbours(spans)
         measures: _Measures = {}
         signature: tuple[int, int] | None = None
@@ -106,9 +124,14 @@ class _Passage:
             for value in values:
                 span = value.span
                 chord = chord_under(changes, span.start / BEAT, (span.end - span.start) / BEAT)
-                name = name_of(span, onward.get(span), chord, sharps)
                 alone = len(values) == 1 and downbeat >= 0
-                measure.insert(Fraction(value.start - downbeat, BEAT), written_note(value, name, alone))
+                if chords and span.pitch is not None:
+                    written = written_chord(value, chords.pitches_near(span.start / BEAT), chord, sharps)
+                elif span in self._drummed:
+                    written = written_slash(value, sharps, alone)
+                else:
+                    written = written_note(value, name_of(span, onward.get(span), chord, sharps), alone)
+                measure.insert(Fraction(value.start - downbeat, BEAT), written)
         measures[max(measures)].rightBarline = bar.Barline("final")
         return measures
 
@@ -119,7 +142,8 @@ class _Passage:
         for turn, phrase in (line for line in self._lines if line[0].side in sides):
             measure = measures[steps_of(turn.start_beats)]
             role = "Head" if turn.head else ": ".join(filter(None, (names.get(turn.side), turn.device)))
-            if words := ", ".join(filter(None, (role, turn.feel * (turn.start_beats in self._new_feels)))):
+            feel = turn.feel * (turn.start_beats in self._new_feels)
+            if words := ", ".join(filter(None, (role, "drums" * on_drums(turn), feel))):
                 measure.insert(0, _text(words))
             border = _BASS_CLEF_BELOW + {None: 0, True: _CLEF_MARGIN, False: -_CLEF_MARGIN}[low]
             if phrase.notes and low != (wanted := median(one.pitch for one in phrase.notes) < border):
@@ -165,10 +189,10 @@ def _beam(measures: Sequence[stream.Measure]) -> None:
     signature = None
     for measure in measures:
         signature = measure.timeSignature or signature
-        written = list(measure.getElementsByClass((note.Note, note.Rest)))
+        written = [one for one in measure.notesAndRests if not isinstance(one, harmony.Harmony)]
         if signature and len(written) > 1 and measure.highestTime <= signature.barDuration.quarterLength:
             for one, beams in zip(written, signature.getBeams(written, measure.paddingLeft), strict=True):
-                if beams and isinstance(one, note.Note):
+                if beams and isinstance(one, note.NotRest):
                     one.beams = beams
 
 

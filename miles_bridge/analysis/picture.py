@@ -9,6 +9,7 @@ from markupsafe import Markup
 from miles_bridge.analysis.marks import Mark, marks_of
 from miles_bridge.analysis.measures import SIDE_NAMES
 from miles_bridge.analysis.pages import render
+from miles_bridge.analysis.turns import on_drums
 from miles_bridge.music.chords.grammar import pretty
 from miles_bridge.music.chords.key import key_name
 from miles_bridge.music.notes import Note
@@ -24,7 +25,7 @@ def _turn(turn: Turn, blind: bool) -> dict[str, object]:
         "side": turn.side,
         "start": turn.start_beats,
         "end": turn.end_beats,
-        "label": "Head" if turn.head else SIDE_NAMES[turn.side],
+        "label": "Head" if turn.head else SIDE_NAMES[turn.side] + " on drums" * on_drums(turn),
     }
     if not blind:
         shown["device"] = turn.device
@@ -54,6 +55,7 @@ def picture_data(take: Take, *, blind: bool = False) -> dict[str, object]:
         "notes": {
             "player": _notes(take.player_notes),
             "miles": _notes(take.miles_notes + take.left_hand),
+            "drumSolo": _notes(take.drum_solo),
             **{str(part): _notes(notes) for part, notes in take.band_notes.items()},
         },
     }

@@ -40,10 +40,11 @@ def plot(
     kind: Kind = "lines",
     *,
     limits: tuple[float, float] | None = None,
+    links: Sequence[str] = (),
     width: int = 340,
     height: int = 170,
 ) -> Markup:
-    """A `figure.plot` with one column for each label. Put several in a `div.plots`."""
+    """A `figure.plot` with one column for each label. Put several in a `div.plots`. `links` say where a click leads."""
     ticks = _ticks(*(limits or _extent(series, from_zero=kind == "bars")))
     column = (width - _LEFT - _MARGIN) / max(len(labels), 1)
     shown = [label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…" for label in labels]
@@ -96,10 +97,17 @@ def plot(
             ticks=[(y_of(tick), f"{tick:zg}") for tick in ticks],
             labels=[(round(_LEFT + (i + 0.5) * column, 1), text) for i, text in enumerate(shown) if i % every == 0],
             slanted=slanted,
+            column=round(column, 2),
+            links=[(round(_LEFT + i * column, 2), link, _tip(labels[i], series, i)) for i, link in enumerate(links)],
             series=drawn,
             legend=len(series) > 1,
         )
     )
+
+
+def _tip(label: str, series: Sequence[Series], index: int) -> str:
+    values = (f"{one.name} {value:.3g}" for one in series if (value := one.values[index]) is not None)
+    return f"{label}: {', '.join(values)}"
 
 
 def _extent(series: Sequence[Series], from_zero: bool) -> tuple[float, float]:

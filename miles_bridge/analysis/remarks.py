@@ -11,7 +11,7 @@ from typing import NamedTuple
 from miles_bridge.analysis.features import Observations, pooled
 from miles_bridge.analysis.marks import marks_of, title_of
 from miles_bridge.analysis.measures import MEASURES, Measure
-from miles_bridge.analysis.turns import MeasuredTake, means_of
+from miles_bridge.analysis.turns import MeasuredTake, means_of, on_drums
 from miles_bridge.music.chords.key import key_name
 
 _NOTICEABLE_MS = 10
@@ -69,6 +69,8 @@ def remarks(one: MeasuredTake) -> list[str]:
     closest = min(replies, key=lambda turn: turn.edit_share or 0, default=None)
     if closest and (closest.edit_share or 0) < _CLOSE_EDIT_SHARE:
         said.append(f"Your closest reply to MILES begins in {closest.first_bar.place}.")
+    if drummed := sum(map(on_drums, one.take.turns)):
+        said.append(f"MILES played the drums in {drummed} of its turns, which its figures leave out.")
     if late := sum(bool(turn.turn.misses) for turn in one.turns):
         said.append(f"MILES was late in {late} of its turns.")
     return said

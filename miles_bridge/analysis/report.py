@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from miles_bridge.analysis.features import mean
+from miles_bridge.analysis.form_chart import form_chart_html
+from miles_bridge.analysis.form_fit import form_bars
 from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.measures import HEADLINES, MEASURES, MOST_IN_FULL, SIDE_NAMES
 from miles_bridge.analysis.pages import render
@@ -32,6 +34,7 @@ def report_html(takes: Sequence[MeasuredTake]) -> str:
                 "title": title_of(one.take),
                 "heading": heading(one),
                 "remarks": remarks(one),
+                "form_chart": form_chart_html(one.take, form_bars(one.take, one.phrases)),
                 "picture": picture_html(one.take),
                 "plots": _turn_plots(one) if index >= len(takes) - MOST_IN_FULL else [],
             }
@@ -68,7 +71,7 @@ def _progress_plots(takes: Sequence[MeasuredTake]) -> list[Markup]:
     days = [f"{one.started:%d %b %y}" for one in takes if one.started]
     labels = days if len(days) == len(takes) and days[0] != days[-1] else [str(n + 1) for n in range(len(takes))]
     reach = len(takes) // 8
-    plots = []
+    links, plots = [f"#take-{number + 1}" for number in range(len(takes))], []
     for measure in HEADLINES:
         values = {side: [one.means[side][measure.key] for one in takes] for side in SIDES}
         series = [Series(SIDE_NAMES[side], values[side]) for side in SIDES]
@@ -79,5 +82,5 @@ def _progress_plots(takes: Sequence[MeasuredTake]) -> list[Markup]:
                 Series("Take", values["player"], (), "muted", "dots"),
                 Series("Trend", trend, (), "player", "lines"),
             ]
-        plots.append(plot(measure.label, labels, series, height=130))
+        plots.append(plot(measure.label, labels, series, links=links, height=130))
     return plots

@@ -1,24 +1,23 @@
-"""Notes and chord symbols as music21 objects, spelled as a jazz musician reads them."""
+"""Notes as music21 objects, spelled as a jazz musician reads them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
 from statistics import fmean
 
-from music21 import duration, harmony, key, note, tie
+from music21 import chord as m21_chord
+from music21 import duration, key, note, tie
 
 from miles_bridge.analysis.note_values import BEAT, Span, Value
-from miles_bridge.formats.musicxml.harmony import KIND_SUFFIXES
+from miles_bridge.formats.musicxml.chord_symbols import music21_name
 from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import split_symbol
-from miles_bridge.music.chords.steps import Step, read_steps
 from miles_bridge.music.transpose import note_name
-
-_STANDARD_KINDS = list(KIND_SUFFIXES)[: list(KIND_SUFFIXES).index("power") + 1]
 
 
 def signatures_of(bars: Sequence[TakeBar]) -> list[int]:
@@ -36,14 +35,10 @@ def _nearest(pitch: int, lowest: int) -> int:
     return lowest + (7 * pitch - lowest) % 12
 
 
-def _music21_name(name: str) -> str:
-    return name[0] + name[1:].replace("b", "-")
-
-
 @cache
 def _root_fifths(chord: Chord, otherwise: int) -> int:
     parts = split_symbol(chord.symbol) if chord.root is not None else None
-    return int(key.pitchToSharps(_music21_name(parts[0]))) if parts else otherwise
+    return int(key.pitchToSharps(music21_name(parts[0]))) if parts else otherwise
 
 
 def name_of(span: Span, after: Span | None, chord: Chord, signature: int) -> str:
@@ -58,7 +53,7 @@ def name_of(span: Span, after: Span | None, chord: Chord, signature: int) -> str
         fifths = _nearest(after.pitch, lowest) + 5 * (after.pitch - span.pitch)
     if (in_key := _nearest(span.pitch, signature - 1)) <= signature + 5 and span.pitch % 12 not in chord.tones:
         fifths = in_key
-    return _music21_name(note_name(fifths))
+    return music21_name(note_name(fifths))
 
 
 def written_note(value: Value, name: str, alone: bool) -> note.GeneralNote:
@@ -78,38 +73,15 @@ def written_note(value: Value, name: str, alone: bool) -> note.GeneralNote:
     return written
 
 
-@cache
-def _kind(suffix: str) -> tuple[str, list[tuple[str, int, int]]]:
-    """The standard kind nearest to a suffix, and the (type, degree, alter) of each difference."""
-    steps = read_steps(suffix) or frozenset()
-
-    def differences(kind: str) -> list[tuple[str, int, int]]:
-        implied = read_steps(KIND_SUFFIXES[kind]) or frozenset()
-        missing, found = set(implied - steps), []
-        for step in sorted(steps - implied):
-            replaces = step.degree not in (3, 7) and Step(step.degree) in missing
-            missing -= {Step(step.degree)} if replaces else set()
-            found.append(("alter" if replaces else "add", step.degree, step.alter + (step.degree == 7)))
-        return [("subtract", step.degree, 0) for step in sorted(missing)] + found
-
-    def cost(kind: str) -> int:
-        return sum(3 if action == "subtract" else 1 for action, _, _ in differences(kind))
-
-    kind = min(_STANDARD_KINDS, key=cost)
-    return kind, differences(kind)
+def written_slash(value: Value, signature: int, alone: bool) -> note.GeneralNote:
+    """A drum stroke: a slash on the middle line, spelled so that it needs no accidental."""
+    written = written_note(value, "B-" if signature < 0 else "B", alone)
+    if isinstance(written, note.Note):
+        written.notehead = "slash"
+    return written
 
 
-def chord_symbol(chord: Chord) -> harmony.ChordSymbol:
-    """Built from its parts, as music21 misreads symbols given as text."""
-    parts = split_symbol(chord.symbol) if chord.root is not None else None
-    if parts is None:
-        return harmony.NoChord()
-    root, suffix, bass = parts
-    kind, degrees = _kind(suffix)
-    symbol = harmony.ChordSymbol()
-    symbol.root(_music21_name(root))
-    symbol.bass(_music21_name(bass or root), allow_add=True)
-    symbol.chordKind, symbol.chordKindStr = kind, suffix
-    for action, degree, alter in degrees:
-        symbol.addChordStepModification(harmony.ChordStepModification(action, degree, alter), updatePitches=False)
-    return symbol
+def written_chord(value: Value, pitches: Sequence[int], under: Chord, signature: int) -> note.GeneralNote:
+    spans = [value.span._replace(pitch=pitch) for pitch in pitches]
+    notes = [written_note(replace(value, span=span), name_of(span, None, under, signature), False) for span in spans]
+    return m21_chord.Chord([one for one in notes if isinstance(one, note.Note)], duration=notes[0].duration)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
+from miles_bridge.analysis.form_chart import practice_command
+from miles_bridge.analysis.form_fit import form_bars, weakest_of
 from miles_bridge.analysis.marks import title_of
 from miles_bridge.analysis.measures import MEASURES, SIDE_NAMES
 from miles_bridge.analysis.pages import figure
 from miles_bridge.analysis.remarks import heading, progress, remarks
-from miles_bridge.analysis.tables import aligned, csv_text
+from miles_bridge.analysis.tables import aligned, csv_text, printable
 from miles_bridge.analysis.turns import SIDES, MeasuredTake, in_order
 from miles_bridge.music.chords.key import key_name
 
@@ -47,8 +49,20 @@ def _about(one: MeasuredTake) -> dict[str, object]:
     return {"title": title_of(one.take), "started": one.take.started or None, "tempo_bpm": one.take.tempos[0].bpm}
 
 
+def _form_rows(one: MeasuredTake) -> list[dict[str, object]]:
+    return [
+        {"title": bar.first.title, "written_bar": bar.first.written_bar, "fit": bar.fit, "visits": len(bar.played)}
+        for bar in form_bars(one.take, one.phrases)
+        if bar.played
+    ]
+
+
 def takes_json(takes: Sequence[MeasuredTake]) -> str:
-    about = [{"take": one.name, **_about(one), "partner": one.partners or None, "means": one.means} for one in takes]
+    about = [
+        {"take": one.name, **_about(one), "partner": one.partners or None}
+        | {"means": one.means, "form_bars": _form_rows(one)}
+        for one in takes
+    ]
     return json.dumps({"turns": [row for one in takes for row in _turn_rows(one)], "takes": about}) + "\n"
 
 
@@ -73,7 +87,15 @@ def _one_take(one: MeasuredTake) -> list[str]:
         ("Turns", *(str(len(one.traded(side))) for side in SIDES)),
     ]
     rows += [(m.label, *(figure(one.means[side][m.key], m.digits) for side in SIDES)) for m in MEASURES]
-    return [*aligned([(heading(one),)]), "", *remarks(one), "", *aligned(rows)]
+    return [*aligned([(heading(one),)]), "", *remarks(one), *_places(one), "", *aligned(rows)]
+
+
+def _places(one: MeasuredTake) -> list[str]:
+    return [
+        printable(line)
+        for place in weakest_of(form_bars(one.take, one.phrases))
+        for line in ("", f"{place.name}: {place.reason}", f"To practise it: {practice_command(place)}")
+    ]
 
 
 def _many_takes(takes: Sequence[MeasuredTake]) -> list[str]:

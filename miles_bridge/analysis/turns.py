@@ -31,6 +31,7 @@ _EARLY_BEATS = 0.1
 @dataclass(frozen=True)
 class MeasuredTurn:
     turn: Turn
+    phrase: Phrase
     first_bar: TakeBar
     tempo_bpm: float
     features: Features
@@ -57,9 +58,14 @@ class MeasuredTake:
     take: Take
     turns: tuple[MeasuredTurn, ...]
 
+    @property
+    def phrases(self) -> list[Phrase]:
+        return [one.phrase for one in self.turns]
+
     def traded(self, side: Side) -> list[MeasuredTurn]:
-        """One side's turns, without the head, and without one that was cut off unless there is no other."""
-        turns = [one for one in self.turns if one.turn.side == side and not one.turn.head]
+        """One side's turns, without the head, the drums, or one that was cut off unless there is no other."""
+        own = (one for one in self.turns if one.turn.side == side)
+        turns = [one for one in own if not one.turn.head and not on_drums(one.turn)]
         return [one for one in turns if not one.turn.cut] or turns
 
     @cached_property
@@ -78,6 +84,10 @@ class MeasuredTake:
     def partners(self) -> str:
         names = (one.turn.partner or self.take.partner for one in self.traded("miles"))
         return ", ".join(dict.fromkeys(names)) or self.take.partner
+
+
+def on_drums(turn: Turn) -> bool:
+    return turn.side == "miles" and turn.voice == "drums"
 
 
 def means_of(turns: Sequence[MeasuredTurn]) -> dict[str, float | None]:
@@ -123,7 +133,8 @@ def measured(name: str, take: Take) -> MeasuredTake:
     for turn, phrase in zip(take.turns, phrases_of(take), strict=True):
         bars = take.bars_of(turn)
         observed = observations_of(phrase, [bar.key for bar in bars])
-        one = MeasuredTurn(turn, bars[0], phrase.tempo_bpm, features_of(phrase, observed), observed, V1.encode(phrase))
+        features = features_of(phrase, observed)
+        one = MeasuredTurn(turn, phrase, bars[0], phrase.tempo_bpm, features, observed, V1.encode(phrase))
         if turns and turns[-1].turn.side != turn.side and turns[-1].features.note_count and phrase.notes:
             distance = Levenshtein.distance(turns[-1].tokens, one.tokens)
             one = replace(one, edit_distance=distance, most_edits=max(len(turns[-1].tokens), len(one.tokens)))

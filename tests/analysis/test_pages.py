@@ -56,7 +56,7 @@ def test_the_roll_numbers_bars_as_the_chart_does(show):
 def test_play_moves_the_cursor_and_ends_by_itself(show):
     tab = show(("take.mid", take_of(CALL, bars=1, bpm=480)))
     tab.click(".play")
-    assert tab.inner_text(".play") == "Stop"
+    assert tab.inner_text(".play") == "Pause"
     tab.wait_for_selector(".cursor[d^=M]", state="attached")
     tab.wait_for_selector(".play[aria-pressed=false]")
 

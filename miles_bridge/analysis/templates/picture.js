@@ -1,6 +1,7 @@
-// Draws and plays every figure.picture. Times in its data are beats.
+// Draws every figure.picture. Times in its data are beats.
 const Picture = (() => {
-  const WIDTH = 1080, LEFT = 24, TOP = 16, CHORDS = 20, ROW_BEATS = 32, LEAD_IN_BEATS = 4;
+  const WIDEST = 1080, NARROW = 640, LEFT = 24, TOP = 16, CHORD_LINE = 16, LEAD_IN_BEATS = 4;
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: "600 13px system-ui, sans-serif" });
   const NAMES = ["C", "D♭", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
   const nameOf = (pitch) => NAMES[pitch % 12] + (Math.floor(pitch / 12) - 1);
 
@@ -55,12 +56,12 @@ const Picture = (() => {
 
   // Rows hold whole bars, and end with a turn where they can: a call and its answer stand side by side.
   // The first also holds the beats of any pickup.
-  function rowsOf(data) {
+  function rowsOf(data, barCount) {
     const turnEnds = new Set(data.turns.map((turn) => turn.end));
     const rows = [];
     for (let start = 0; start < data.barlines.at(-1); start = rows.at(-1).end) {
       const later = data.barlines.filter((beat) => beat > start);
-      const fitting = later.filter((beat, i) => i === 0 || (i < 8 && beat - start <= ROW_BEATS * 1.25));
+      const fitting = later.filter((beat, i) => i === 0 || (i < barCount && beat - start <= barCount * 5));
       rows.push({ start, end: fitting.findLast((beat) => turnEnds.has(beat)) ?? fitting.at(-1) });
     }
     const pickups = [...data.notes.player, ...data.notes.miles].filter(([onset, length]) => onset + length > -LEAD_IN_BEATS);
@@ -68,22 +69,37 @@ const Picture = (() => {
     return rows;
   }
 
-  function drawRow(roll, data, row, beats, lowest, highest) {
+  // A name that would run into the one before goes on a lower line. Returns the number of lines.
+  function drawChords(svg, chords, width, top) {
+    const ends = [];
+    for (const [start, symbol] of chords.filter(([, symbol], i) => symbol !== chords[i - 1]?.[1])) {
+      const length = ruler.measureText(symbol).width, left = Math.max(Math.min(start + 2, width - length), 0);
+      const line = [...ends, -1].findIndex((end) => end < left);
+      ends[line] = left + length + 5;
+      add(svg, "text", { class: "chord", x: left, y: top + (line + 1) * CHORD_LINE }, symbol);
+    }
+    return ends.length;
+  }
+
+  // The bass drum is lowest, then the toms and the snare, and the cymbals are on top.
+  const drumHeight = (pitch) => (pitch <= 36 ? 0.1 : [41, 43, 45].includes(pitch) ? 0.3 : pitch <= 40 ? 0.5 : [47, 48, 50].includes(pitch) ? 0.7 : 0.9);
+
+  function drawRow(roll, data, row, { width, beats, lowest, highest }) {
     const step = Math.min(5, 170 / (highest - lowest + 1));
     const bottom = TOP + (highest - lowest + 1) * step;
-    const svg = add(roll, "svg", { viewBox: `0 0 ${WIDTH} ${bottom + CHORDS}`, role: "img", "aria-label": "Piano roll" });
-    const x = (beat) => LEFT + ((Math.min(Math.max(beat, row.start), row.end) - row.start) * (WIDTH - LEFT - 1)) / beats;
+    const svg = add(roll, "svg", { role: "img", "aria-label": "Piano roll" });
+    const x = (beat) => LEFT + ((Math.min(Math.max(beat, row.start), row.end) - row.start) * (width - LEFT - 1)) / beats;
     const y = (pitch) => TOP + (highest - pitch) * step;
     const shows = (start, end) => start < row.end && end > row.start;
     for (const { side, start, end, label, device } of data.turns.filter((turn) => shows(turn.start, turn.end))) {
       add(svg, "rect", { class: `turn ${side}`, x: x(start), y: TOP, width: x(end) - x(start), height: bottom - TOP });
-      add(svg, "text", { class: `small ${side}`, x: x(start) + 22, y: TOP - 4 }, device ? `${label}: ${device}` : label);
+      add(svg, "text", { class: `small ${side}`, x: x(start) + 22, y: TOP - 4 }, device && width >= NARROW ? `${label}: ${device}` : label);
     }
-    let before = null, tones = "";
-    for (const [start, symbol, , , classes, end] of spans(data).filter((span) => shows(span[0], span[5]))) {
-      const crowded = symbol.length * 8 > x(end) - x(start) ? "small" : "";
-      if (symbol !== before) add(svg, "text", { class: crowded, x: x(start) + 2, y: bottom + 15 }, symbol);
-      before = symbol;
+    const chords = spans(data).filter((span) => shows(span[0], span[5]));
+    const lines = drawChords(svg, chords.map(([start, symbol]) => [x(start), symbol]), width, bottom);
+    svg.setAttribute("viewBox", `0 0 ${width} ${bottom + lines * CHORD_LINE + 5}`);
+    let tones = "";
+    for (const [start, , , , classes, end] of chords) {
       for (let pitch = lowest; pitch <= highest; pitch++)
         if (classes.includes(pitch % 12)) tones += `M${x(start)} ${y(pitch)}H${x(end)}v${step}H${x(start)}z`;
     }
@@ -109,10 +125,13 @@ const Picture = (() => {
         add(note, "title", {}, `${nameOf(pitch)}, velocity ${velocity}`);
       }
     }
+    for (const [onset, , pitch] of data.notes.drumSolo.filter(([onset]) => onset >= row.start && onset < row.end))
+      add(svg, "rect", { class: "hit miles", x: x(onset), y: bottom - drumHeight(pitch) * (bottom - TOP) - 4, width: 2.5, height: 8 });
     const cursor = add(svg, "path", { class: "cursor" });
     return {
+      ...row,
       svg,
-      beatAt: (share) => row.start + Math.max((share * WIDTH - LEFT) / (WIDTH - LEFT), 0) * beats,
+      beatAt: (share) => row.start + Math.max((share * width - LEFT) / (width - LEFT), 0) * beats,
       show: (beat) => cursor.setAttribute("d", beat >= row.start && beat < row.end ? `M${x(beat)} ${TOP}V${bottom}` : ""),
     };
   }
@@ -121,38 +140,13 @@ const Picture = (() => {
     if (figure.dataset.ready) return;
     figure.dataset.ready = "yes";
     const data = JSON.parse(figure.querySelector("script").textContent);
-    const time = clock(data.tempos), button = figure.querySelector(".play"), roll = figure.querySelector(".roll");
+    const roll = figure.querySelector(".roll"), width = Math.min(roll.clientWidth || WIDEST, WIDEST);
     const pitches = [...data.notes.player, ...data.notes.miles].map((note) => note[2]);
     const lowest = Math.max(pitches.reduce((a, b) => Math.min(a, b), 61) - 1, 0);
     const highest = pitches.reduce((a, b) => Math.max(a, b), 76) + 1;
-    const rows = rowsOf(data), beats = rows.reduce((most, row) => Math.max(most, row.end - row.start), 0);
-    const drawn = rows.map((row) => drawRow(roll, data, row, beats, lowest, highest));
-    const show = (beat) => drawn.forEach((row) => row.show(beat));
-    const press = (down) => {
-      button.setAttribute("aria-pressed", down);
-      button.textContent = down ? "Stop" : "Play";
-    };
-    let gains = {};
-    const mix = () => figure.querySelectorAll("[data-part]").forEach((box) => {
-      if (box.dataset.part in gains) gains[box.dataset.part].gain.value = Number(box.checked);
-    });
-    const play = (beat) => {
-      const notes = score(data);
-      const from = beat ? time.seconds(beat) : Math.max(Math.min(notes[0]?.[0] ?? 0, 0), time.seconds(-LEAD_IN_BEATS));
-      gains = Sound.play(notes, from, time.seconds(data.barlines.at(-1)) + 1, {
-        onTime: (seconds) => show(time.beat(seconds)),
-        onStop: () => (press(false), show(-1)),
-      });
-      mix();
-      press(true);
-    };
-    figure.addEventListener("change", mix);
-    button.addEventListener("click", () => (button.getAttribute("aria-pressed") === "true" ? Sound.stop() : play(0)));
-    for (const row of drawn)
-      row.svg.addEventListener("click", (event) => {
-        const box = row.svg.getBoundingClientRect(), beat = row.beatAt((event.clientX - box.left) / box.width);
-        play(data.barlines.slice(0, -1).findLast((barline) => barline <= beat) ?? 0);
-      });
+    const rows = rowsOf(data, width < NARROW ? 4 : 8), beats = rows.reduce((most, row) => Math.max(most, row.end - row.start), 0);
+    const drawn = rows.map((row) => drawRow(roll, data, row, { width, beats, lowest, highest }));
+    Transport.setUp(figure, { rows: drawn, barlines: data.barlines, time: clock(data.tempos), score: () => score(data) });
   }
 
   // A picture inside a closed <details> waits until that opens, so a report on many takes loads at once.

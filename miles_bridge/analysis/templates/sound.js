@@ -24,9 +24,9 @@ const Sound = (() => {
   // Wires the voices to `output`, and returns the function that sounds one note at a time of the context's clock.
   function synth(audio, output, gains) {
     const buses = {}, waves = {};
-    for (const voice of [...Object.keys(VOICES), "drums"]) {
+    for (const voice of [...Object.keys(VOICES), "drums", "drumSolo"]) {
       const bus = (buses[voice] = new StereoPannerNode(audio, { pan: VOICES[voice]?.pan ?? 0 }));
-      bus.connect(gains?.[voice] ?? gains?.band ?? output);
+      bus.connect(gains?.[voice === "drumSolo" ? "miles" : voice] ?? gains?.band ?? output);
       if (voice in VOICES) waves[voice] = new PeriodicWave(audio, { imag: [0, ...VOICES[voice].partials] });
     }
     const noise = audio.createBuffer(1, audio.sampleRate, audio.sampleRate);
@@ -34,14 +34,14 @@ const Sound = (() => {
     return (start, [, length, pitch, velocity, voice]) => {
       const loudness = (velocity / 100) ** 1.6;
       let source;
-      if (voice === "drums") {
+      if (!(voice in VOICES)) {
         const kick = pitch <= 36;
         length = pitch >= 49 ? 0.35 : 0.06;
         source = new AudioBufferSourceNode(audio, { buffer: noise });
         const frequency = kick ? 140 : pitch < 42 ? 1500 : 7000;
         const filter = new BiquadFilterNode(audio, { type: kick ? "lowpass" : "highpass", frequency });
-        const level = (kick ? 1 : 0.08) * loudness;
-        source.connect(filter).connect(envelope(audio, buses.drums, start, start + length, level, length / 4));
+        const level = (kick ? 1 : voice === "drumSolo" ? 0.25 : 0.08) * loudness;
+        source.connect(filter).connect(envelope(audio, buses[voice], start, start + length, level, length / 4));
       } else {
         const { level, fade } = VOICES[voice];
         source = new OscillatorNode(audio, { periodicWave: waves[voice], frequency: 440 * 2 ** ((pitch - 69) / 12) });
@@ -62,8 +62,8 @@ const Sound = (() => {
     onStop();
   }
 
-  // Plays sorted notes from `from` to `until` seconds, and stops whatever else is playing.
-  function play(notes, from, until, { onTime, onStop }) {
+  // Plays sorted notes from `from` to `until` seconds, once or in a loop, and stops whatever else is playing.
+  function play(notes, from, until, { onTime, onStop, loop }) {
     stop();
     context ??= new AudioContext();
     context.resume();
@@ -73,12 +73,17 @@ const Sound = (() => {
     Object.values(gains).forEach((gain) => gain.connect(output));
     const sound = synth(context, output, gains);
     const origin = context.currentTime + 0.12 - from;
-    const coming = notes.filter((note) => note[0] >= from - 0.05);
+    const coming = notes.filter((note) => note[0] >= from - 0.05 && note[0] < until - 0.05);
+    const noteAt = (count) => {
+      const note = coming[loop ? count % coming.length : count];
+      return note && [note[0] + Math.floor(count / coming.length) * (until - from), ...note.slice(1)];
+    };
     let next = 0;
     const tick = () => {
-      const now = context.currentTime - origin;
-      for (; next < coming.length && coming[next][0] < now + AHEAD_S; next++) sound(origin + coming[next][0], coming[next]);
-      if (now < until) onTime(now - (context.outputLatency || 0));
+      const now = context.currentTime - origin, heard = Math.max(now - (context.outputLatency || 0), from);
+      for (let note; (note = noteAt(next)) && note[0] < now + AHEAD_S; next++) sound(origin + note[0], note);
+      if (loop) onTime(from + ((heard - from) % (until - from)));
+      else if (now < until) onTime(heard);
       else stop();
     };
     playing = { output, onStop, timer: setInterval(tick, 25) };
