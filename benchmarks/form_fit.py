@@ -2,7 +2,7 @@
 
 python -m benchmarks.form_fit WEIMAR_FOLDER [calibration]
 
-The thresholds were set on the solos of every other performer. The figures are of the rest, unless `calibration` is given.
+The thresholds were set on the solos of every other performer. The figures are of the rest, or of those.
 """
 
 import random
@@ -27,7 +27,7 @@ def mean_fit(bars):
 
 
 def missed(solo, mistake, among_own_notes, rng):
-    """The form's bars and the one missed, in two choruses of a pupil or in three of the soloist. None if none can be."""
+    """The form's bars and the one missed, in two choruses of a pupil or up to three of the soloist."""
     size = solo.chorus_bars
     chart = chart_of(solo, size * (3 if among_own_notes else 2))
     choices = [bar for bar in range(1, size) if is_audible(chart, bar, mistake)]

@@ -1,4 +1,4 @@
-"""Stock Firefox, which Playwright cannot drive, over WebDriver BiDi. Import the fixtures `firefox` and `either_page`."""
+"""Stock Firefox, which Playwright cannot drive, over WebDriver BiDi. Import `firefox` and `either_page`."""
 
 import json
 import re

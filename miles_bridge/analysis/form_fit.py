@@ -20,9 +20,9 @@ from miles_bridge.music.phrase import Phrase
 from miles_bridge.music.take import Take
 
 _GOOD_FIT = 0.82
-_WRONG_FIT = 0.45
+_WRONG_FIT = 0.4
 """Under this, a bar is wrong however the rest went."""
-_SPREADS = 6.0
+_SPREADS = 5.0
 """How many deviations a weak bar lies under the player's others. Few recorded soloists have such a bar."""
 _LEAST_SPREAD = 0.02
 _FULL_VISIT_BEATS, _LEAST_VISITS = 1.5, 1.5

@@ -38,8 +38,8 @@ _Measures = dict[int, stream.Measure]
 
 
 def take_musicxml(take: Take) -> bytes:
-    """A staff for the line of each side that has a turn, and one for MILES's left hand if it played."""
-    sides = [side for side in SIDES if any(turn.side == side for turn in take.turns)]
+    """A staff for the player's line unless MILES is alone, one for MILES's, and one for any left hand of MILES."""
+    sides = SIDES if any(turn.side == "player" for turn in take.turns) else SIDES[1:]
     passage = _Passage(take, [(side,) for side in sides])
     parts = [_part(SIDE_NAMES[side], one) for side, one in zip(sides, passage.staves("", {}), strict=True)]
     if take.left_hand:

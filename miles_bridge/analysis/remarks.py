@@ -55,9 +55,10 @@ def remarks(one: MeasuredTake) -> list[str]:
     """Only what the notes bear out: playing at random earns no praise, and a handful of notes no verdict."""
     turns = one.traded("player")
     played = sum(turn.features.note_count > 0 for turn in turns)
+    drummed = sum(map(on_drums, one.take.turns))
+    said = [f"MILES played the drums in {drummed} of its turns, which its figures leave out."] * bool(drummed)
     if not played:
-        return ["You played nothing in your turns." if turns else "You had no turn to trade in."]
-    said = []
+        return ["You played nothing in your turns." if turns else "You had no turn to trade in.", *said]
     if played < len(turns):
         said.append(f"You played in {played} of your {len(turns)} turns.")
     observed = pooled(turn.observed for turn in turns)
@@ -69,8 +70,6 @@ def remarks(one: MeasuredTake) -> list[str]:
     closest = min(replies, key=lambda turn: turn.edit_share or 0, default=None)
     if closest and (closest.edit_share or 0) < _CLOSE_EDIT_SHARE:
         said.append(f"Your closest reply to MILES begins in {closest.first_bar.place}.")
-    if drummed := sum(map(on_drums, one.take.turns)):
-        said.append(f"MILES played the drums in {drummed} of its turns, which its figures leave out.")
     if late := sum(bool(turn.turn.misses) for turn in one.turns):
         said.append(f"MILES was late in {late} of its turns.")
     return said

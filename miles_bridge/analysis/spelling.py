@@ -78,6 +78,8 @@ def written_slash(value: Value, signature: int, alone: bool) -> note.GeneralNote
     written = written_note(value, "B-" if signature < 0 else "B", alone)
     if isinstance(written, note.Note):
         written.notehead = "slash"
+        if written.pitch.accidental:
+            written.pitch.accidental.displayType = "never"
     return written
 
 

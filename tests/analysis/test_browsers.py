@@ -36,7 +36,8 @@ def boxes(tab, selector):
 def test_a_take_is_sought_paused_and_resumed_and_the_page_follows(tab, tmp_path):
     show(tab, tmp_path, take_of(CALL, turns=120, bpm=1920))
     tab.click(".seek")
-    assert 28 <= (sought := tab.evaluate(POSITION)) <= 32
+    sought = tab.evaluate(POSITION)
+    assert 28 <= sought <= 32
     top = tab.evaluate("scrollY")
     tab.click(".play")
     wait_until(tab, f"{POSITION} > {sought} + 1")

@@ -3,6 +3,7 @@ import random
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import mido
 import pytest
 
 from miles_bridge.analysis.form_fit import form_bars, weakest_places
@@ -10,8 +11,11 @@ from miles_bridge.analysis.notation import take_musicxml
 from miles_bridge.analysis.report import takes_html
 from miles_bridge.analysis.summary import takes_json, takes_text
 from miles_bridge.analysis.turns import measured
+from miles_bridge.cli.main import main
+from miles_bridge.formats.charts import load_chart
 from miles_bridge.music.chart import Key
 from miles_bridge.music.exchange import Controls
+from miles_bridge.music.midi_events import key_events
 from miles_bridge.music.notes import Note
 from tests.analysis.builders import take_of
 from tests.analysis.pupils import MISTAKES, pupil_notes, solo_take
@@ -94,3 +98,17 @@ def test_a_solo_has_no_staff_for_the_player_and_one_for_the_left_hand():
     assert list(found) == ["MILES", "MILES left hand"] and found["MILES"].find(".//harmony") is not None
     assert [step.text for step in found["MILES left hand"].iter("step")] == ["E", "A", "D"]
     assert named(take) == [] and "You had no turn" in takes_html([("take", take)])
+
+
+def test_a_daw_export_gets_its_form_bars(tmp_path, capsys):
+    chart, file = load_chart("blues"), mido.MidiFile()
+    track, tick = file.add_track("Player"), 0
+    for event in key_events(
+        pupil_notes(chart, random.Random(1), 1, dict.fromkeys((1, 25), "arpeggio a semitone up"), 36)
+    ):
+        track.append(mido.Message.from_bytes(event.message, time=round(event.beat * 480) - tick))
+        tick = round(event.beat * 480)
+    file.save(path := tmp_path / "project.mid")
+    main(["analyze", str(path), "--sheet", "blues", "--first", "player", "--json"])
+    bars = json.loads(capsys.readouterr().out)["takes"][0]["form_bars"]
+    assert min(bars, key=lambda bar: bar["fit"])["written_bar"] == 2
