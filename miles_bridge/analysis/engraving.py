@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
-from functools import cache
+from functools import cache, partial
 
 import verovio
 from markupsafe import Markup
@@ -33,12 +33,14 @@ _SIGNS = str.maketrans("\uea64\uea65\uea66\ueca5", "♭♮♯♩")
 """Ordinary characters for the music font's, since that font would be 50 kB in every picture."""
 
 
-@cache
-def _toolkit() -> verovio.toolkit:
+def toolkit_with(options: dict[str, object]) -> verovio.toolkit:
     verovio.enableLog(verovio.LOG_OFF)
     toolkit = verovio.toolkit()
-    toolkit.setOptions(_OPTIONS)
+    toolkit.setOptions(options)
     return toolkit
+
+
+_toolkit = cache(partial(toolkit_with, _OPTIONS))
 
 
 def engraved(musicxml: bytes) -> Markup:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import verovio
-
+from miles_bridge.analysis.engraving import toolkit_with
 from miles_bridge.analysis.features import chord_under
 from miles_bridge.analysis.notation import passages_musicxml
 from miles_bridge.errors import MilesError
@@ -54,12 +53,7 @@ class _Symbol(NamedTuple):
     length_beats: float
 
 
-@cache
-def _toolkit() -> verovio.toolkit:
-    verovio.enableLog(verovio.LOG_OFF)
-    toolkit = verovio.toolkit()
-    toolkit.setOptions(_OPTIONS)
-    return toolkit
+_toolkit = cache(partial(toolkit_with, _OPTIONS))
 
 
 def staff_of(lick: Lick) -> Staff:

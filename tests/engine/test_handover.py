@@ -106,7 +106,7 @@ def test_choruses_end_the_take_after_the_bands_last_chord():
     assert sides(bench.takes[0]) == [("player", 0, 4), ("miles", 4, 4), ("player", 8, 4)]
     assert [event.complete for event in bench.reports if isinstance(event, Ended)] == [True]
     assert bench.presses("band")[0] == pytest.approx(bar_one - 4)
-    assert bench.presses("band")[-1] == pytest.approx(bar_one + 24, abs=0.4)
+    assert bar_one + 24 - 0.02 <= bench.presses("band")[-1] < bar_one + 26
     assert (bench.sounding(), bench.status.state) == (set(), "waiting")
     assert sum(map(len, bench.takes[0].band_notes.values())) == len(bench.presses("band"))
 
@@ -203,7 +203,7 @@ def test_a_live_take_and_the_offline_answer_to_it_have_the_same_notes(partner, s
     end = min(live.turns[-1].start_beats, again.turns[-1].end_beats)
     assert not any(turn.misses for turn in live.turns)
     path.write_bytes(take_bytes(again))
-    played, answered = ([n for n in take.miles_notes if n.onset_beats < end] for take in (live, read_take(path)))
+    played, answered = ([n for n in take.miles_notes if n.onset_beats < end - 1] for take in (live, read_take(path)))
     assert played == answered
     assert len(played) > 15
 

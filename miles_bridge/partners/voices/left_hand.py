@@ -63,7 +63,7 @@ def _hits(request: Request, line: Sequence[Note]) -> list[_Hit]:
     def openness(eighth: int) -> float:
         beat = hit_at(eighth).onset_beats
         crowd = sum(beat - 0.15 < note.onset_beats < beat + 0.9 for note in line)
-        return Random(f"{request.seed} {eighth}").uniform(0, 1.5) - crowd - 0.25 * (eighth % 2)
+        return Random(f"{request.seed} {eighth}").uniform(0, 1.5) - crowd - 0.05 * (eighth % 2)
 
     eighths = range(math.floor(2 * changes.length_beats) - 1)
     chosen: list[int] = []
