@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 
 _PLAIN_WORD = re.compile(r"[\w./:=+-]+")
 
@@ -14,6 +15,11 @@ class MilesError(Exception):
 def reason_for(error: MilesError | OSError) -> str:
     """The error as a user should read it: the system's own names its file, and not its number."""
     return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+
+
+def remedy(on_linux: str) -> str:
+    """Advice for a library that will not load. Only on Linux does MILES need any that its packages do not bring."""
+    return on_linux if sys.platform == "linux" else "Install MILES again."
 
 
 def command_line(*words: object, windows: bool = os.name == "nt") -> str:

@@ -84,8 +84,9 @@ class Terminal:
     def _write(self) -> None:
         while entry := self._queue.get():
             stream, text = entry
-            with contextlib.suppress(OSError, ValueError):
-                os.write(stream.fileno(), text.encode(stream.encoding or "utf-8", "replace"))
+            # The stream's own lock would hold up the exit, and a Windows console reads `os.write` in its code page.
+            with contextlib.suppress(OSError, ValueError), open(stream.fileno(), "wb", closefd=False) as file:
+                file.write(text.encode(stream.encoding or "utf-8", "replace"))
 
 
 def status_lines(status: Status, recording: Recording | None, position: Position | None) -> tuple[str, str]:

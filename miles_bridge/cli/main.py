@@ -60,6 +60,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.environ.setdefault(variable, "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    if sys.platform == "win32":
+        from miles_bridge.app.processes.systems import terminate_with_console
+
+        terminate_with_console()
     name = words.pop(0) if words and words[0] in COMMANDS else "play"
     try:
         command = import_module(f"miles_bridge.cli.{name}")

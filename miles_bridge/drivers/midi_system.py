@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from miles_bridge.drivers.wiring import WIRINGS, Wiring
-from miles_bridge.errors import MilesError
+from miles_bridge.errors import MilesError, remedy
 
 Direction = Literal["in", "out"]
 """From MILES's side: an "in" port is one that it can listen to."""
@@ -21,14 +21,14 @@ _BRIDGES = ("system", "a2j", "alsa_midi", "Midi-Bridge", "RtMidiOut Client")
 _ALIASES = {"coremidi": "core", "windows": "winmm"}
 _REMEDIES = {
     "alsa": "ALSA's sequencer is missing (install alsa-utils, then 'sudo modprobe snd-seq')",
-    "jack": "no JACK server is running (install jackd2 and start it)",
+    "jack": "no JACK server is running (" + ("install jackd2 and " * (sys.platform == "linux")) + "start it)",
     "core": "CoreMIDI did not answer (open Audio MIDI Setup and look at the MIDI Studio)",
     "winmm": "Windows's MIDI service did not answer",
 }
 WINDOWS_LOOPBACKS = (
     "Windows has no virtual MIDI ports. For a DAW, make two loopback ports, 'MILES In' and 'MILES Out', with "
     "loopMIDI, and MILES will open them; or name yours with --in and --out. One port for both directions would "
-    "feed MILES its own notes."
+    "feed MILES its own notes, and an A/B pair of Windows MIDI Services does not work under these names."
 )
 
 
@@ -39,7 +39,8 @@ class MidiSystem:
         try:
             import rtmidi
         except ImportError as error:
-            raise MilesError(f"the MIDI library did not load ({error}); install libasound2 (alsa-lib)") from None
+            advice = remedy("Install ALSA's library (libasound2 or alsa-lib).").removesuffix(".")
+            raise MilesError(f"the MIDI library did not load ({error}). {advice}") from None
         self._rtmidi = rtmidi
         apis = {rtmidi.get_api_name(number): number for number in rtmidi.get_compiled_api()}
         api = _ALIASES.get(api or "", api)
@@ -75,6 +76,16 @@ class MidiSystem:
             # each message from the one before, even one that it filtered out, so there it must filter nothing.
             client.ignore_types(sysex=self.name != "jack", timing=False, active_sense=False)
         self._clients.append(client)
+        return client
+
+    def virtual_port(self, direction: Direction, name: str) -> Any:
+        """A client with a port of its own, which a DAW finds again after a restart."""
+        client = self.client(direction, name)
+        client.open_virtual_port(name)
+        if self.name == "core":
+            from miles_bridge.drivers.core_midi import keep_identity
+
+            keep_identity(name, listens=direction == "in")
         return client
 
     def close(self) -> None:

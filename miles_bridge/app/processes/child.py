@@ -13,6 +13,7 @@ import time
 from importlib import import_module
 
 from miles_bridge.app.processes.channel import Channel
+from miles_bridge.app.processes.systems import terminate_with_console
 
 _ORPHAN_GRACE_S = 1.0
 
@@ -63,6 +64,7 @@ def attach_to_parent() -> None:
     for name in ("SIGINT", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGTSTP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
+    terminate_with_console()
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
