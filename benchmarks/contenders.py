@@ -3,7 +3,7 @@
     python -m benchmarks.contenders miles ARGUMENTS...
     python -m benchmarks.contenders floor|sync|isobar TURNS [loaded]
 
-Each appends the time of every note-on, taken as it goes to RtMidi, to the file named by SEND_LOG. MILES's child
+Each appends every message, with the time at which it goes to RtMidi, to the file named by SEND_LOG. MILES's child
 processes import this module too, which is how its timing process is measured without any hook in the product.
 """
 
@@ -23,6 +23,7 @@ TEMPO_BPM = 227.0
 """No whole number of milliseconds a sixteenth, so that no polling loop falls into step with the notes."""
 TURN = tuple(Note(step / 4, 0.125, 60 + step % 12, 80) for step in range(64))
 """Four bars of sixteenths."""
+SENT = struct.Struct("d3s")
 
 
 def onsets(turns):
@@ -35,8 +36,7 @@ class LoggedOut(rtmidi.MidiOut):
     def send_message(self, message):
         sent_s = perf_counter()
         super().send_message(message)
-        if message[0] == 0x90:
-            os.write(self.log, struct.pack("d", sent_s))
+        os.write(self.log, SENT.pack(sent_s, bytes(message)))
 
 
 rtmidi.MidiOut = LoggedOut
@@ -51,7 +51,7 @@ class Sixteenths:
 
 
 class ThinkingSixteenths:
-    """Lets sideman do all its work, and then plays the same notes as the others."""
+    """Lets sideman do all its work, and then plays the same line as the others, over sideman's left hand."""
 
     def __init__(self, stage):
         from miles_bridge.partners.sideman import Sideman
@@ -60,8 +60,7 @@ class ThinkingSixteenths:
         self.learn = self._sideman.learn
 
     def answer(self, request):
-        self._sideman.answer(request)
-        return Answer(TURN)
+        return Answer(TURN, left_hand=self._sideman.answer(request).left_hand)
 
 
 def _port():

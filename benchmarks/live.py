@@ -9,12 +9,16 @@ from time import perf_counter, sleep
 
 import numpy as np
 
+from benchmarks.contenders import SENT
+from miles_bridge.music.midi_events import is_press, is_release
+from miles_bridge.takes.file import read_take
 from tests.rig.isolation import inside, run_isolated
 from tests.rig.studio import Studio, in_background
 from tests.ui.desktop import x_server
 
 WITHOUT_PRIORITY = ["prlimit", "--rtprio=0", "setpriv", "--bounding-set=-sys_nice", "--inh-caps=-sys_nice"]
 """As an ordinary user, who may not ask for real-time scheduling."""
+_HOLE_SAMPLES = 64
 
 
 @contextlib.contextmanager
@@ -44,7 +48,59 @@ class PeerTimes:
                 self._samples.append((beat, (before + after) / 2))
             sleep(0.25)
 
-    def of(self, beats):
-        sleep(0.6)
+    def stop(self):
+        """Call while the peer still plays."""
         self._running = False
-        return np.interp(beats, *zip(*self._samples, strict=True))
+
+    def of(self, beats):
+        """Beats beyond the last look at the peer follow from its tempo."""
+        beat, time_s = self._samples[-1]
+        return np.interp(beats, *zip(*self._samples, (beat + 64, time_s + 64 * 60 / self._link.tempo), strict=True))
+
+
+def press_times_s(log):
+    return np.array([time_s for time_s, message in SENT.iter_unpack(log.read_bytes()) if is_press(message)])
+
+
+def stuck_notes(log):
+    """Presses that got no release before the end, or before the same key's next press."""
+    down, stuck = set(), 0
+    for _, message in SENT.iter_unpack(log.read_bytes()):
+        key = (message[0] & 15, message[1])
+        if is_press(message):
+            stuck += key in down
+            down.add(key)
+        elif is_release(message):
+            down.discard(key)
+    return stuck + len(down)
+
+
+def saved_take(child):
+    return read_take(Path(next(line for line in child.stdout if "Saved" in line)[6:].strip()))
+
+
+def onsets_of(*parts):
+    return np.sort([note.onset_beats for part in parts for note in part])
+
+
+def holes(periods):
+    """Stretches of exact silence that cut into sound."""
+    blocks = abs(periods["audio"].reshape(-1, _HOLE_SAMPLES)).max(axis=1)
+    return int(((blocks[1:] == 0) & (blocks[:-1] > 0.001)).sum())
+
+
+def memory_mb(process):
+    """Of the process and its children: with shared pages counted once, and with resident sizes summed."""
+    memory = [one.memory_full_info() for one in (process, *process.children(recursive=True))]
+    return tuple(round(sum(getattr(one, kind) for one in memory) / 1e6) for kind in ("pss", "rss"))
+
+
+def cpu_percent(process, seconds):
+    """Of a core, by process, from the scheduler's own count: ticks are too coarse for a waiting program."""
+
+    def used_ns(one):
+        return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{one.pid}/task").glob("*/schedstat"))
+
+    before_ns = {one: used_ns(one) for one in (process, *process.children(recursive=True))}
+    sleep(seconds)
+    return {one.name(): round((used_ns(one) - ns) / 1e7 / seconds, 2) for one, ns in before_ns.items()}

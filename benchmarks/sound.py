@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 
 from benchmarks.contenders import TEMPO_BPM
-from benchmarks.live import WITHOUT_PRIORITY, studio
+from benchmarks.live import WITHOUT_PRIORITY, cpu_percent, holes, memory_mb, studio
 from benchmarks.timing import measure
 from miles_bridge.music.exchange import Answer
 from miles_bridge.music.notes import Note
@@ -25,7 +25,6 @@ from tests.rig.studio import Keyboard, link_peer
 _FRAMES = 128
 _TAP_BPM = 173
 """No whole number of periods a beat."""
-_HOLE_SAMPLES = 64
 
 
 class Taps:
@@ -40,27 +39,14 @@ def row(name, figure, target):
     print(f"| {name} | {figure} | {target} |", flush=True)
 
 
-def family(bridge):
-    return [psutil.Process(bridge.process.pid), *bridge.children()]
-
-
-def cpu_while_waiting(bridge, seconds):
-    def used_ns():
-        tasks = (f"/proc/{p.pid}/task/{thread.id}/schedstat" for p in family(bridge) for thread in p.threads())
-        return sum(int(open(task).read().split()[0]) for task in tasks)  # noqa: PTH123
-
-    before_ns = used_ns()
-    sleep(seconds)
-    return (used_ns() - before_ns) / 1e7 / seconds
-
-
 def keys(place, recorder, count):
     """Each key is struck into silence, at a random moment."""
     piano, chance, delays_ms = Keyboard(None, "Digital Piano"), random.Random(1), []
     bridge = place.miles(window=True)
     until(place.sound_is_on, "the sound")
     sleep(3)
-    row("CPU of all processes while waiting, keyboard open", f"{cpu_while_waiting(bridge, 3):.1f}%", "1%")
+    cpu = cpu_percent(psutil.Process(bridge.process.pid), 5)
+    row("CPU of all processes while waiting, keyboard open", f"{sum(cpu.values()):.1f}% {cpu}", "1%")
     for _ in range(count):
         until(lambda: recorder.peak(perf_counter() - 0.03) < 0.001, "silence")
         sleep(chance.random() * 0.012)
@@ -107,14 +93,12 @@ def full_band(place, recorder, seconds):
     sleep(2)
     since_s = perf_counter()
     sleep(seconds)
-    memory = [process.memory_full_info() for process in family(bridge)]
+    pss, rss = memory_mb(psutil.Process(bridge.process.pid))
     periods = recorder.periods(since_s)
     bridge.end(signal.SIGINT)
-    blocks = abs(periods["audio"].reshape(-1, _HOLE_SAMPLES)).max(axis=1)
-    holes, late = ((blocks[1:] == 0) & (blocks[:-1] > 0.001)).sum(), np.ptp(periods["xruns"])
-    row(f"Drop-outs in {seconds} s of full band, window open", f"{holes} holes, {late} late periods", "0")
-    pss, rss = (sum(getattr(one, kind) for one in memory) / 1e6 for kind in ("pss", "rss"))
-    row("Memory of all processes", f"{pss:.0f} MB with shared pages counted once ({rss:.0f} MB summed)", "450 MB")
+    late = np.ptp(periods["xruns"])
+    row(f"Drop-outs in {seconds} s of full band, window open", f"{holes(periods)} holes, {late} late periods", "0")
+    row("Memory of all processes", f"{pss} MB with shared pages counted once ({rss} MB summed)", "450 MB")
 
 
 def start_to_ready(place, runs):
@@ -135,7 +119,7 @@ def lateness(place, turns):
         command = [*miles, "--partner", "benchmarks/contenders.py:ThinkingSixteenths", "--sound", sound]
         run = measure("MILES", command, peer, turns, place.folder / "sends")
         figures.append(f"{np.percentile(abs(run[0]), 99):.2f} ms" if run else "notes were lost")
-    row(f"Lateness of MIDI, p99 of {64 * turns}", figures[0], f"{figures[1]} without sound")
+    row("Lateness of MIDI, p99", figures[0], f"{figures[1]} without sound")
     peer.enabled = False
 
 
