@@ -65,8 +65,7 @@ class MidiPorts:
         """The port of each message of the last poll that came straight from a keyboard."""
         for role, name in self._names.items() if virtual else ():
             if system.has_virtual_ports:
-                self._virtual[role] = system.client(_direction(role), name)
-                self._virtual[role].open_virtual_port(name)
+                self._virtual[role] = system.virtual_port(_direction(role), name)
             else:
                 self._loopbacks[role] = Plug(system, _direction(role), name, name)
         if self._virtual:

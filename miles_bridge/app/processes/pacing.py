@@ -7,6 +7,8 @@ import os
 import sys
 from time import perf_counter, sleep
 
+from miles_bridge.app.processes.systems import raise_thread_priority
+
 SPIN_S = 0.0015
 """Sleeping overshoots, so this much is spent watching the clock."""
 _REAL_TIME_PRIORITY = 5
@@ -25,3 +27,5 @@ def ask_for_priority() -> None:
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_REAL_TIME_PRIORITY))
+    else:
+        raise_thread_priority()

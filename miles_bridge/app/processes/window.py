@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 from miles_bridge.app.processes.channel import Channel
 from miles_bridge.app.processes.child import Child
+from miles_bridge.errors import remedy
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.window import Command, Update
 
-WINDOW_FIX = (
+WINDOW_FIX = remedy(
     "Check the display. On Debian or Ubuntu, install "
     "libxcb-cursor0, libxcb-icccm4, libxcb-keysyms1, libxcb-shape0, libxkbcommon-x11-0 and libegl1."
 )
