@@ -28,15 +28,18 @@ def watch(session):
     window, turns, chords = session.window, [], []
     for bar in range(48):
         session.play_to(4 * bar + 1.5)
-        card, page = window.stage.card.state, window.stage.grid.state
+        card, page = window.stage.card.state.countdown, window.stage.grid.state
         (lit,) = [cell for line in page.lines for cell in line if cell.song_bar == page.current]
         assert lit.owner == card.side
         chords.append(lit.bar.chords[0].chord.symbol)
         if card.beats_left == sum(card.bars_beats) - 1:
-            key, tempo = window.top.choices["key"].caption.replace("♭", "b"), float(window.bottom.status.tempo.text())
+            key, tempo = (
+                window.top.choices["key"].caption.replace("♭", "b"),
+                float(window.bottom.status.tempo.reading.text()),
+            )
             turns.append((card.side, lit.song_bar // 16 + 1, key, tempo, len(card.bars_beats)))
     session.wait(10)
-    assert window.stage.card.state.headline == "Ready"
+    assert window.stage.card.state.countdown.headline == "Ready"
     return turns, chords
 
 

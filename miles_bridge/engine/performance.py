@@ -30,6 +30,8 @@ from miles_bridge.protocol.settings import Settings
 STALE_S = 0.15
 """A note this late, after a stall or a leap of the clock, is dropped."""
 
+_POLLED_BEATS = 0.06
+"""How late input may be seen in the ordinary way."""
 _NO_TEMPO_STEP = (
     "The DAW sets the tempo, so the tempo step is not applied. Change the tempo there, or use MILES's own clock."
 )
@@ -75,7 +77,7 @@ class Performance:
         self._demo_events: list[MidiEvent] = []
         self._tempo_steps: list[Tempo] = []
         self._sealed_beats = -math.inf
-        """The partner's last deadline. Nothing is recorded before it, or the take would replay differently."""
+        """The partner's last deadline. Input is not recorded just before it, or the take would replay differently."""
         emit(Began(lineup.chart, lineup.settings.partner, lineup.seed, lineup.started, self.tempo_bpm))
         self._check_tempo_step()
         self._enter()
@@ -228,7 +230,10 @@ class Performance:
         self._demo_events = []
 
     def _stamp(self, beat: float) -> float:
-        beat = max(on_tick(beat), self._sealed_beats)
+        """A note that was long held back as a possible echo keeps its true time, although the partner missed it."""
+        beat = on_tick(beat)
+        if self._sealed_beats - beat < _POLLED_BEATS:
+            beat = max(beat, self._sealed_beats)
         self._advance(beat, beat)
         return beat
 

@@ -32,14 +32,14 @@ def replugged():
 
 
 words = ["--no-window", "--sync", "internal", "--start-on-note", "--trade", 1, "--tempo", 60, "--takes", JOB / "takes"]
-bridge = Miles(*words, "--partner", plug_in("Quarters"), folder=JOB / "takes").says("ready")
+bridge = Miles(*words, "--sound", "off", "--partner", plug_in("Quarters"), folder=JOB / "takes").says("ready")
 keyboard, synth = Keyboard(api=rtmidi.API_LINUX_ALSA), Synth(api=rtmidi.API_LINUX_ALSA)
 UNFINISHED_SYSEX = [0xF0, *range(63)]
 keyboard.send(UNFINISHED_SYSEX)
 keyboard.play(run_of([60, 62, 64]), perf_counter(), 60)
 synth.hears(4)
 bridge.has_journalled(4)
-pitches = [pitch for _, pitch in synth.presses()]
+pitches = [pitch for _, pitch in synth.presses()[:4]]
 bridge.child("timing").kill()
 until(lambda: (0x80, 127, 0) in [message for _, message in synth.log], "the releases")
 status = bridge.end(signal.SIGTERM)

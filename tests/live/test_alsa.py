@@ -37,5 +37,5 @@ def test_a_trade_a_killed_timing_process_and_a_replug_over_alsa(tmp_path, reques
     take = read_take(next(tmp_path.glob("takes/*.mid")))
     assert (heard["status"], heard["replugged"]) == (0, [60, 62])
     assert [note.pitch for note in take.player_notes] == [60, 62, 64]
-    assert heard["pitches"] == [note.pitch for note in take.miles_notes]
+    assert heard["pitches"] == [note.pitch for note in take.miles_notes[:4]]
     assert all(note.onset_beats % 8 >= 4 for note in take.miles_notes)

@@ -11,6 +11,7 @@ from time import perf_counter
 import pytest
 
 from miles_bridge.formats.midi import read_midi
+from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.music.midi_events import played_notes
 from tests.rig.running import until
 from tests.support import needs, run_of
@@ -57,7 +58,7 @@ def test_ardour_records_the_answer_in_bars_five_to_eight(studio):
     assert [note.pitch for note in take.player_notes] == [note.pitch for note in CALL]
     assert [note.pitch for note in recorded] == [note.pitch for note in take.miles_notes]
     assert len(recorded) > 8
-    assert all(15.9 < note.onset_beats < 32 for note in recorded)
+    assert all(16 - PICKUP_BEATS < note.onset_beats < 32 + LANDING_BEATS for note in recorded)
     errors_ms = [500 * (a.onset_beats - b.onset_beats) for a, b in zip(recorded, take.miles_notes, strict=True)]
     print("recorded less intended, ms:", [round(error, 1) for error in errors_ms])
     # A stall of the machine shifts JACK's own clock under a few notes. The benchmarks measure the worst case.

@@ -7,6 +7,7 @@ from time import perf_counter
 
 import pytest
 
+from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.takes.file import read_take
 from tests.rig.running import until
 from tests.support import plug_in
@@ -178,7 +179,7 @@ def test_the_tempo_jumping_between_20_and_999(studio):
     band.falls_silent()
     take = kept(bridge, synth)
     assert {round(tempo.bpm) for tempo in take.tempos} == {20, 999}
-    assert all(note.onset_beats % 16 >= 8 for note in take.miles_notes)
+    assert all((note.onset_beats - LANDING_BEATS) % 16 >= 8 - PICKUP_BEATS - LANDING_BEATS for note in take.miles_notes)
 
 
 def test_five_thousand_messages_a_second(studio):

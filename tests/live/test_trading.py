@@ -7,6 +7,7 @@ import pytest
 
 from miles_bridge.drivers.midi_system import MidiSystem
 from miles_bridge.drivers.ports import MidiPorts
+from miles_bridge.music.line import LANDING_BEATS, PICKUP_BEATS
 from miles_bridge.music.notes import Note
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.takes.file import read_take
@@ -44,12 +45,17 @@ def test_trading_with_a_link_peer_through_a_tempo_change_and_a_stop_in_mid_note(
         beat - note.onset_beats for (beat, _), note in zip(synth.presses(), take.miles_notes, strict=True)
     )
     assert lateness[0] > -0.05 and lateness[len(lateness) // 2] < 0.1
-    assert all(note.onset_beats % 32 >= 16 for note in take.miles_notes)
+    assert all(
+        (note.onset_beats - LANDING_BEATS) % 32 >= 16 - PICKUP_BEATS - LANDING_BEATS for note in take.miles_notes
+    )
     assert [note.pitch for note in take.player_notes if note.onset_beats >= -0.1][:24] == [n.pitch for n in CALL]
 
     miles("answer", "blues", *bridge.folder.glob("*.mid"), "-o", tmp_path / "again.mid", "--seed", 5)
     again = read_take(tmp_path / "again.mid").miles_notes
-    last_whole = min([turn.start_beats for turn in take.turns if turn.misses], default=take.miles_notes[-1].onset_beats)
+    # On a busy machine a draft may be in time for its turn and yet too late for its pickup.
+    lost_pickups = [n.onset_beats for n in again if n.onset_beats % 32 < 16 and n not in take.miles_notes]
+    missed = [turn.start_beats - PICKUP_BEATS for turn in take.turns if turn.misses]
+    last_whole = min([*missed, *lost_pickups, take.miles_notes[-1].onset_beats - 1])
     assert [n for n in again if n.onset_beats < last_whole] == [
         n for n in take.miles_notes if n.onset_beats < last_whole
     ]

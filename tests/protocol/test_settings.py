@@ -38,7 +38,9 @@ def given(command, words):
 store_settings(path := pathlib.Path("settings.toml"), {"groove": 0.75})
 application, sent = QApplication([]), []
 panel = SettingsPanel(SessionLink(sent.append))
+panel.show()
 panel.findChild(QSlider, "groove").setValue(40)
+panel.show_tab("MIDI learn")
 print(json.dumps({
     "option": given(answer, "blues in.mid -o out.mid --groove 0.5").groove,
     "file": read_settings(path)[0].groove,

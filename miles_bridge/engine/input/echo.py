@@ -20,6 +20,8 @@ Stamped = tuple[float, tuple[int, ...]]
 RETURN_S = 0.6
 """The longest way round through a DAW. A pianist's repeat comes at least a bar later."""
 _PROOF_NOTES, _DISPROOF_NOTES = 5, 3
+_LONG_PROOF_NOTES = 9
+"""For a transposed route that appears in mid-play. Among so many that could, a pianist matches a few by chance."""
 _JITTER_S, _STALL_S = 0.025, 0.12
 """How far an echo strays from its route's delay, and how far if its velocity also gives it away."""
 _RECENT_S, _REMEMBERED_S = 2.0, 60.0
@@ -133,7 +135,8 @@ class _Route:
             self.misses += not self.proven
 
     def _weigh(self) -> None:
-        if self.presses >= _PROOF_NOTES and self.releases >= _PROOF_NOTES - 1 and not self.refuted:
+        proof = _LONG_PROOF_NOTES if self.semitones and not self.withholds else _PROOF_NOTES
+        if self.presses >= proof and self.releases >= proof - 1 and not self.refuted:
             self.proven = self.withholds = True
 
 
