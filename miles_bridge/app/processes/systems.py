@@ -29,7 +29,7 @@ def console_event(event: int) -> bool:
 
 @cache
 def terminate_with_console() -> object:
-    """On Windows, make a closing console a SIGTERM with five seconds to act on it. The cache keeps the handler alive."""
+    """On Windows, make a closing console a SIGTERM, with five seconds to act. The cache keeps the handler alive."""
     handler = None
     if sys.platform == "win32":
         import ctypes
