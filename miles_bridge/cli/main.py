@@ -27,6 +27,7 @@ COMMANDS = {
     "partners": "list the partners",
     "ports": "list the MIDI ports",
     "doctor": "check ports, sync and routing",
+    "launcher": "add MILES to the Start menu, Applications or the Linux menu",
     "corpus": "manage the solos that partners learn from",
     "analyze": "see how takes went",
     "evaluate": "compare partners",
