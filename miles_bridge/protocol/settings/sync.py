@@ -23,7 +23,11 @@ class SyncPage(Page):
         "auto", Choice(get_args(Sync), _CLOCKS), "Clock", "what to follow", "--sync", commands=(*RIG, "doctor"))
     quantum_beats: float | None = setting(
         None, Number(0.5, 64, "BEATS", usual=4), "DAW's bar, beats", "the DAW's bar in quarter notes", "--quantum",
-        unset="the chart's bar")
+        unset="the chart's bar", commands=(*RIG, "doctor"))
+    launch_beats: float | None = setting(
+        None, Number(0.25, 64, "BEATS", usual=4), "DAW's launch quantization, beats",
+        "the grid, in quarter notes, on which the DAW starts under Link", "--launch-quantum",
+        unset="one bar", commands=(*RIG, "doctor"))
     form_start_bar: int = setting(
         1, Whole(1, 9999, "BAR"), "Form starts on bar", "the bar of the DAW's project on which the form begins",
         "--form-start", commands=(*RIG, "answer", "analyze"))
