@@ -10,18 +10,24 @@ from msgspec import Meta, Struct
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.toml import toml_table
-from miles_bridge.protocol.settings import Settings
+from miles_bridge.protocol.settings import DECLARED, Settings
+from miles_bridge.protocol.settings.band import BandPage
+from miles_bridge.protocol.settings.partner import PartnerPage
+from miles_bridge.protocol.settings.take import TakePage
 from miles_bridge.study.records import FORMAT_VERSION, check_version, plain_reason, read_limited
 
 CONFIG_NAME = "study.toml"
 CONDITIONS = (
-    *("tune", "song", "key", "solo", "artist", "feel", "tempo_bpm", "band_style", "muted_parts"),
-    *("response", "density", "adventure", "lowest_pitch", "highest_pitch"),
+    *("tune", "song", "key", "solo", "artist", "feel", "tempo_bpm", "band_style", "muted_parts", "band_follow"),
+    *("response", "density", "adventure", "lowest_pitch", "highest_pitch", "voice"),
     *("trade_bars", "first", "head_choruses", "choruses"),
 )
 """The settings that a study fixes, so that nobody's own preferences change a take."""
-_NO_ROUTINE = ("later_trades", "key_step", "tempo_step_bpm")
-"""These keep their defaults: a study's take has one key, tempo and trade length."""
+_NOT_FIXED = ("partner", "seed", "count_in_bars", "start_on_note", "ask_ratings")
+_FIXED = tuple(
+    name for name, one in DECLARED.items() if one.page in (PartnerPage, TakePage, BandPage) and name not in _NOT_FIXED
+)
+"""All that shapes the music. What is no condition keeps its default, so a take has one key, tempo and trade length."""
 
 _USUAL = Settings(choruses=2)
 _MAX_CONFIG_BYTES = 200_000
@@ -43,14 +49,14 @@ class Design(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     settings: dict[str, Any] = {}
 
     def conditions(self, tune: Tune) -> dict[str, Any]:
-        """A value for each of `CONDITIONS`, with any routine switched off."""
+        """A value for each of `CONDITIONS`, with any routine, and the chords that the user has corrected, switched off."""
         given = self.settings | ({"tune": tune} if isinstance(tune, str) else tune)
         if unknown := sorted(set(given) - set(CONDITIONS)):
             raise MilesError(f"a study cannot set {unknown[0]!r}; it can set {', '.join(CONDITIONS)}")
         if "tune" not in given:
             raise MilesError('a tune written as a table needs its sheet, as in { tune = "blues", tempo_bpm = 120 }')
         settings = _USUAL.changed(given)
-        return {name: getattr(settings, name) for name in CONDITIONS + _NO_ROUTINE}
+        return {name: getattr(settings, name) for name in (*_FIXED, "tunes")}
 
     @property
     def all_tunes(self) -> tuple[Tune, ...]:

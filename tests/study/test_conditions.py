@@ -144,9 +144,12 @@ def test_the_suggested_command_can_be_pasted(tmp_path, capsys):
 
 
 def test_a_routine_among_the_users_settings_is_switched_off(study):
-    routine = Settings(key_step=5, tempo_step_bpm=10, later_trades=(2,))
+    routine = Settings(
+        key_step=5, tempo_step_bpm=10, later_trades=(2,), voice="drums", random_key=True, head_out_choruses=1
+    )
     settings = routine.changed(warmed_up(study).changes)
     assert (settings.key_step, settings.tempo_step_bpm, settings.later_trades) == (0, 0, ())
+    assert (settings.voice, settings.random_key, settings.head_out_choruses) == ("line", False, 0)
 
 
 def test_a_take_that_changes_key_departs_from_the_study(study):
