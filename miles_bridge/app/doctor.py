@@ -13,6 +13,7 @@ from miles_bridge.drivers.ports import ROLES, MidiPorts
 from miles_bridge.engine.input.echo import RETURN_S
 from miles_bridge.engine.input.intake import FEEDBACK_FIX
 from miles_bridge.engine.setup_warnings import NO_START, no_notes
+from miles_bridge.engine.sync.launch import SHIFT_FIX, UNCONFIRMED, shift_of
 from miles_bridge.engine.sync.link import LinkState
 from miles_bridge.engine.sync.midi_clock import ClockFollower
 from miles_bridge.engine.sync.two_clocks import TWO_CLOCKS
@@ -24,6 +25,7 @@ _PROBE_PITCHES = range(8)
 _PROBE_GAP_S = 0.11
 _JOIN_S = 3.0
 """How much longer to listen for a Link peer that has been heard but not yet joined."""
+_USUAL_BAR_BEATS = 4
 
 
 class Finding(NamedTuple):
@@ -41,6 +43,8 @@ class Heard:
     two_clocks: bool = False
     link: LinkState | None = None
     link_started: bool = False
+    start_beat: float | None = None
+    """Where the clock's start fell, counted from the downbeat that MILES would take from Link."""
     round_trips_s: list[float] = field(default_factory=list)
 
     @property
@@ -77,10 +81,12 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
         from miles_bridge.drivers.link import LinkSession
 
         link = LinkSession(DEFAULT_BPM)
+        link.set_quantum(settings.launch_beats or settings.quantum_beats or _USUAL_BAR_BEATS)
         settings = replace(settings, share_transport=False)
     probes = list(_PROBE_PITCHES)
     sent_s: dict[int, float] = {}
     tempos_bpm: list[float] = []
+    located_s: float | None = None
     probe_s = perf_counter() + max(seconds - len(probes) * _PROBE_GAP_S - RETURN_S, 0.0)
     end_s = probe_s + len(probes) * _PROBE_GAP_S + RETURN_S
     while (now_s := perf_counter()) < end_s + _JOIN_S * bool(link and link.joining):
@@ -91,7 +97,8 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
             ports.send("out", (NOTE_OFF, pitch, 0))
         for time_s, message in ports.poll(copies=True) if ports else ():
             if not is_channel_message(message):
-                heard.clock_started |= clock.feed(time_s, message) == "located"
+                if clock.feed(time_s, message) == "located":
+                    heard.clock_started, located_s = True, located_s or time_s
             elif is_press(message) and message[1] in sent_s:
                 heard.round_trips_s.append(time_s - sent_s.pop(message[1]))
             else:
@@ -101,8 +108,12 @@ def listen(ports: MidiPorts | None, settings: Settings, seconds: float) -> Heard
             tempos_bpm.append(clock.timeline.tempo_bpm)
         if link is not None:
             link.attend(now_s, settings, idle=True)
+            if link.is_playing() and not heard.link_started:
+                heard.link_started = True
+                link.align_to_start()
             heard.link = link.read()
-            heard.link_started |= heard.link.playing
+            if heard.link_started and located_s is not None and heard.start_beat is None:
+                heard.start_beat = heard.link.timeline.beat_at(located_s)
         sleep(0.001)
     if link is not None:
         link.leave()
@@ -122,6 +133,17 @@ def link_finding(heard: Heard) -> Finding:
         if heard.link_started
         else Finding("note", "Link", found, NO_START)
     )
+
+
+def downbeat_findings(heard: Heard, settings: Settings) -> Iterator[Finding]:
+    if heard.start_beat is None:
+        if heard.link_started and settings.launch_beats is None:
+            advice = f"{UNCONFIRMED} With MIDI clock too, the doctor can check it."
+            yield Finding("note", "Downbeat", "not confirmed", advice)
+    elif shift := shift_of(heard.start_beat):
+        yield Finding("fix", "Downbeat", shift, SHIFT_FIX)
+    elif not round(heard.start_beat):
+        yield Finding("ok", "Downbeat", "Link and MIDI clock started together this time")
 
 
 def midi_findings(heard: Heard, settings: Settings, measuring: bool) -> Iterator[Finding]:

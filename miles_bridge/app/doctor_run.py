@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
-from miles_bridge.app.doctor import Finding, link_finding, listen, midi_findings, port_findings
+from miles_bridge.app.doctor import Finding, downbeat_findings, link_finding, listen, midi_findings, port_findings
 from miles_bridge.app.processes.sound_check import check_sound
 from miles_bridge.app.processes.window import WINDOW_FIX, missing_display, window_can_open
 from miles_bridge.app.settings_file import store_settings
@@ -52,6 +52,7 @@ def findings(
         say(f"Listening for {seconds:g} s. Play some notes, and press play in the DAW.")
     heard = listen(ports, settings, seconds if ports else 0.0)
     yield link_finding(heard)
+    yield from downbeat_findings(heard, settings)
     if ports is not None:
         yield from midi_findings(heard, settings, latency or save)
     if save and heard.round_trip_ms is not None:

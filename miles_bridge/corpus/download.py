@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import http.client
+import ssl
 import urllib.request
 from pathlib import Path
 
@@ -29,9 +30,13 @@ def download(url: str, sha256: str, target: Path) -> None:
     """Write the file at `url` to `target`, with a progress bar; refuse it unless it has this checksum."""
     if not url.lower().startswith(("https://", "http://")):
         raise MilesError(f"{url} is not an http or https address; for a file, use 'miles corpus add'")
+    import truststore
+
     digest, received = hashlib.sha256(), 0
     try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response, target.open("wb") as file:
+        # Python from python.org has no certificates of its own on macOS, so the system's are used.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_S, context=context) as response, target.open("wb") as file:
             promised = response.length
             with tqdm(total=promised, desc=target.name, unit="B", unit_scale=True) as progress:
                 while max(received, promised or 0) <= MAX_BYTES and (block := response.read(_BLOCK_BYTES)):

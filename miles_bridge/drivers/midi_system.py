@@ -27,8 +27,8 @@ _REMEDIES = {
 }
 WINDOWS_LOOPBACKS = (
     "Windows has no virtual MIDI ports. For a DAW, make two loopback ports, 'MILES In' and 'MILES Out', with "
-    "loopMIDI, and MILES will open them; or name yours with --in and --out. One port for both directions would "
-    "feed MILES its own notes, and an A/B pair of Windows MIDI Services does not work under these names."
+    "loopMIDI or as Basic MIDI 1.0 loopbacks in Windows MIDI Services, and MILES will open them; or name yours with "
+    "--in and --out. One port for both directions, or one A/B pair, would feed MILES its own notes."
 )
 
 

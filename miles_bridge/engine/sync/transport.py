@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Literal
 
+from miles_bridge.engine.sync.launch import SHIFT_FIX, UNCONFIRMED, shift_of
 from miles_bridge.engine.sync.link import Link, LinkState
 from miles_bridge.engine.sync.midi_clock import CLOCKS_PER_BEAT, ClockFollower
 from miles_bridge.engine.sync.stall import SILENCE_S
@@ -59,7 +60,9 @@ class Transport:
         self._retimed = False
         """Whether the tempo is no longer the one that the chart and the settings ask for."""
         self._wrap_beats = math.nan
-        self._quantum_beats = self._wanted_quantum()
+        self._quantum_beats = self._launch_beats = self._wanted_quantum()
+        """The DAW's bar, and the grid on which it starts. The second is what Link calls the quantum."""
+        self._launch_told = False
         self._open_link_if_wanted(0.0)
 
     @property
@@ -256,7 +259,10 @@ class Transport:
         if self.source == "midi-clock":
             beat = snap(beat * CLOCKS_PER_BEAT) / CLOCKS_PER_BEAT if snap is round else self._clock_beat_after(beat)
         elif self.peers:
-            beat = snap(beat / self._quantum_beats) * self._quantum_beats
+            # A DAW that is started from here waits for its own grid.
+            drives = snap is not round and self._settings.share_transport and not self._link_playing
+            grid = self._launch_beats if drives else self._quantum_beats
+            beat = snap(beat / grid) * grid
         elif self._link is not None:
             # Bar 1 goes on Link's downbeat, so that a peer who joins later falls in with MILES's bars.
             since = self._link.read().timeline.beat - beat
@@ -309,6 +315,9 @@ class Transport:
                 self.source, line, offset = "link+position", linked, round(apart)
                 if was is None and offset % self._quantum_beats:
                     self._report_quantum("Link's downbeats and the DAW's song position disagree")
+                elif self.led_by_peer and not self.located:
+                    shift = shift_of(linked.beat_at(time_s))
+                    self._notify(Notice("launch", shift and f"{shift} {SHIFT_FIX}"))
         self._line, self._offset_beats = line, offset + self._place_form() + self._nudged_beats
         moved = None if was is None else self.song.beat_at(time_s) - was
         if was is not None and moved is not None and moved < -1 and self.located:
@@ -332,15 +341,16 @@ class Transport:
         return self._settings.quantum_beats or self._chart.bars[0].beats
 
     def _set_quantum(self) -> None:
-        if (wanted := self._wanted_quantum()) != self._quantum_beats:
-            self._quantum_beats = wanted
+        self._quantum_beats = self._wanted_quantum()
+        if (wanted := self._settings.launch_beats or self._quantum_beats) != self._launch_beats:
+            self._launch_beats = wanted
             if self._link is not None:
                 self._link.set_quantum(wanted)
 
     def _open_link_if_wanted(self, now_s: float) -> None:
         if self._settings.joins_link and self._link is None:
             self._link = self._open_link(self.tempo_bpm)
-            self._link.set_quantum(self._quantum_beats)
+            self._link.set_quantum(self._launch_beats)
             if self.rolling and self.source == "internal":
                 self._link.request_beat(self.song.beat_at(now_s))
                 self._line, self._offset_beats = self._link.read().timeline, 0.0
@@ -375,6 +385,9 @@ class Transport:
             self._roll("start", located=False, by_peer=True)
             if self._settings.quantum_beats is None and self._quantum_beats != _USUAL_BAR_BEATS:
                 self._report_quantum("Link does not say whether the DAW is in this chart's meter", "info")
+            elif self._settings.launch_beats is None and not self._launch_told and not self._clock.present(now_s):
+                self._notify(Notice("launch", UNCONFIRMED, "info"))
+                self._launch_told = True
 
     def _check_agreement(self, now_s: float) -> None:
         """If Link drifts from the clock, its peer is not the DAW; the DAW wins."""
