@@ -6,7 +6,9 @@ import contextlib
 import getpass
 import platform
 import re
+import socket
 import sys
+import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
@@ -57,7 +59,7 @@ def _may_show(name: str, value: object) -> bool:
 
 
 def _own_names() -> list[str]:
-    names = [platform.node(), platform.node().partition(".")[0]]
+    names = [socket.gethostname(), socket.gethostname().partition(".")[0]]
     with contextlib.suppress(OSError, KeyError, ImportError, RuntimeError):
         names += [Path.home().name, *Path.home().name.split()]
         names.append(getpass.getuser())
@@ -69,7 +71,12 @@ def _own_names() -> list[str]:
 
 
 def _versions() -> Iterator[str]:
-    yield f"{platform.platform()}, Python {platform.python_version()}"
+    if sys.platform == "win32":
+        # `platform` would ask the WMI service, which can hang or crash.
+        system = "Windows " + ".".join(map(str, sys.getwindowsversion()[:3]))
+    else:
+        system = platform.platform()
+    yield f"{system}, Python {platform.python_version()} for {sysconfig.get_platform()}"
     needed = [re.split(r"[^\w.-]", requirement)[0] for requirement in metadata.requires("miles-bridge") or ()]
     for package in dict.fromkeys(("miles-bridge", *needed)):
         with contextlib.suppress(metadata.PackageNotFoundError):
