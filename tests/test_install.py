@@ -54,6 +54,7 @@ def test_all_that_uv_run_picks_has_a_wheel(locked, system, python, tmp_path):
     markers = dict(zip(MARKERS, values, strict=True), python_version=python, python_full_version=f"{python}.9")
     pins = [f"{each.name}{each.specifier}" for each in locked if not each.marker or each.marker.evaluate(markers)]
     options = ("--no-deps", "--only-binary", ":all:", "--python-platform", target, "--python-version", python)
+    options += ("--python", sys.executable)
     found = run(
         "uv", "pip", "compile", "-", *options, cwd=tmp_path, text="\n".join(pins), MACOSX_DEPLOYMENT_TARGET=macos
     )

@@ -78,13 +78,14 @@ def test_the_start_menu_gets_a_launcher_and_loses_it(wine):
     script = """
 from pathlib import Path
 from miles_bridge.app import launcher
-from win32com.client import Dispatch
 launcher.icon_path = lambda: Path("icon.ico,0")
 launcher.icon_path().touch()
-launcher.add_launcher()
-link = Dispatch("WScript.Shell").CreateShortcut(str(launcher.launcher_path()))
-print(launcher.launcher_path(), link.TargetPath, link.Arguments)"""
-    printed = wine.python("-c", script)
-    assert all(words in printed for words in (r"Start Menu\Programs\MILES.lnk", "python.exe", "-m miles_bridge"))
-    assert wine.miles("launcher", "--remove").startswith("Removed")
-    assert not list(wine.machine.glob("prefix/drive_c/users/**/MILES.lnk"))
+launcher.add_launcher()"""
+    wine.python("-c", script)
+    (link,) = wine.machine.glob(
+        "prefix/drive_c/users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/MILES.lnk"
+    )
+    assert b"python.exe" in link.read_bytes()
+    assert "-m miles_bridge".encode("utf-16-le") in link.read_bytes()
+    assert "Removed" in wine.miles("launcher", "--remove")
+    assert not link.exists()

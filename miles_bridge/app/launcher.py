@@ -30,7 +30,7 @@ def icon_path() -> Path:
 def add_launcher() -> None:
     """On macOS and Windows a terminal opens beside the window: a program without one has nowhere to print there."""
     pyshortcuts.make_shortcut(
-        "-m miles_bridge",
+        "-P -m miles_bridge",  # It starts in the home folder, from which nothing must be imported.
         executable=_quoted(sys.executable),
         name=_NAME,
         description="Trade fours with a jazz partner",
