@@ -49,7 +49,7 @@ class Design(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     settings: dict[str, Any] = {}
 
     def conditions(self, tune: Tune) -> dict[str, Any]:
-        """A value for each of `CONDITIONS`, with any routine, and the chords that the user has corrected, switched off."""
+        """A value for each of `CONDITIONS`, without the user's own routine or corrected chords."""
         given = self.settings | ({"tune": tune} if isinstance(tune, str) else tune)
         if unknown := sorted(set(given) - set(CONDITIONS)):
             raise MilesError(f"a study cannot set {unknown[0]!r}; it can set {', '.join(CONDITIONS)}")
