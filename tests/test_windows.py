@@ -53,6 +53,13 @@ def test_answer_and_render_on_a_share(wine, tmp_path):
     assert soundfile.read(tmp_path / "答え.wav")[0].std() > 0.01
 
 
+def test_notation_finds_its_fonts(wine):
+    script = (
+        "import sys; from miles_bridge.analysis.engraving import engraved; print(len(engraved(sys.argv[1].encode())))"
+    )
+    assert int(wine.python("-c", script, MUSICXML).split()[-1]) > 1000
+
+
 def test_a_killed_demo_is_recovered_by_the_next(wine, tmp_path):
     takes = tmp_path / "prises d'été"
     demo = ("demo", *QUICK, "--no-window", "--takes", rf"{wine.share()}\{takes.name}")

@@ -15,7 +15,7 @@ class Wine:
 
     def __init__(self, machine, folder):
         self.machine, self.folder, self.started = Path(machine).resolve(), folder, []
-        python = self.machine / "python"
+        python = self.machine / "Zoë音"
         self.command = ["wine", python / "python.exe"]
         self.environment = {
             "PATH": os.environ["PATH"],
