@@ -13,7 +13,7 @@ from typing import Protocol
 
 from miles_bridge.app.processes.channel import Channel
 
-_LONGEST_SLEEP_S = 0.1
+_LONGEST_SLEEP_S = 0.25
 _QUIT_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 

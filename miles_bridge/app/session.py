@@ -15,6 +15,7 @@ from miles_bridge.app.loop import Loop
 from miles_bridge.app.partner_runner import Prepared, Result
 from miles_bridge.app.practice import Practice
 from miles_bridge.app.processes.child import stay_awake
+from miles_bridge.app.processes.first import FirstProcesses
 from miles_bridge.app.processes.partner import PartnerProcess
 from miles_bridge.app.processes.sound_handle import SoundProcess
 from miles_bridge.app.processes.timing_handle import TimingProcess
@@ -49,12 +50,13 @@ class SessionOptions:
 class Session:
     """Use from the main thread."""
 
-    def __init__(self, options: SessionOptions) -> None:
+    def __init__(self, options: SessionOptions, first: FirstProcesses | None = None) -> None:
         self._options, self._loop = options, Loop()
         self._loop.stop_on_signals()
-        self._sound = SoundProcess(lambda report: self._ui.show(report), self._loop)
-        self._timing = TimingProcess(self._from_timing, self._timing_lost, self._sound.line)
-        self._partner = PartnerProcess(self._from_partner)
+        first = first or FirstProcesses()
+        self._sound = SoundProcess(lambda report: self._ui.show(report), self._loop, first.sound_line)
+        self._timing = TimingProcess(self._from_timing, self._timing_lost, first)
+        self._partner = PartnerProcess(self._from_partner, first.partner)
         self._dispatcher = Dispatcher(self._timing.send, self._partner.do)
         self._ui = UserInterface(options.window)
         self._takes = TakeKeeper(

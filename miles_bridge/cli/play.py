@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from miles_bridge.cli.sheet import add_chart_arguments
 from miles_bridge.errors import MilesError
 
 if TYPE_CHECKING:
+    from miles_bridge.app.session import SessionOptions
     from miles_bridge.protocol.guide import Guide
     from miles_bridge.protocol.timing import Mode, Rerun
 
@@ -52,9 +54,18 @@ def _can_choose(args: argparse.Namespace, mode: Mode, guide: Guide | None) -> bo
 
 
 def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None, rerun: Rerun | None = None) -> None:
+    from miles_bridge.app.processes.first import FirstProcesses
+
+    with closing(FirstProcesses()) as first:
+        from miles_bridge.app.session import Session
+
+        Session(_options(args, mode, guide, rerun), first).run()
+
+
+def _options(args: argparse.Namespace, mode: Mode, guide: Guide | None, rerun: Rerun | None) -> SessionOptions:
     """What the command line names must work. What was stored gives way to the defaults if it no longer does."""
     from miles_bridge.app.loaded_tune import LoadedTune, listed_as
-    from miles_bridge.app.session import Session, SessionOptions
+    from miles_bridge.app.session import SessionOptions
     from miles_bridge.app.settings_file import read_settings
     from miles_bridge.app.tune_memory import recalled, remembering
     from miles_bridge.folders import settings_file, takes_folder
@@ -96,4 +107,4 @@ def run_session(args: argparse.Namespace, mode: Mode, guide: Guide | None = None
     required += ["midi"] * bool(required or changes.get("midi_api")) + ["partner"] * bool(
         {"partner", "solo", "artist"} & set(changes)
     )
-    Session(SessionOptions(load, takes, mode, not given.get("no_window"), tuple(required), rerun, guide, notices)).run()
+    return SessionOptions(load, takes, mode, not given.get("no_window"), tuple(required), rerun, guide, notices)

@@ -90,6 +90,11 @@ class Bridge:
     def peers(self) -> int:
         return self._transport.peers
 
+    @property
+    def clocked(self) -> bool:
+        """Whether a MIDI clock gives the time or the place."""
+        return self._transport.source in ("midi-clock", "link+position")
+
     def rests(self, now_s: float) -> bool:
         """Whether a step with no input would do nothing."""
         return now_s < self._review_s and self._transport.at_rest and not self.active
@@ -134,6 +139,20 @@ class Bridge:
         if take is None or self._transport.paused or take.next_send_beats >= self._held_beats(take):
             return math.inf
         return self._take_line(take).time_at(take.next_send_beats) - self._lead_s
+
+    def presses_by(self, time_s: float) -> bool:
+        """Whether a key is to go down by then. In a replay that is taken for granted."""
+        if self._replay is not None or (take := self._take) is None:
+            return True
+        return take.scheduler.presses_by(self._take_line(take).beat_at(time_s + self._lead_s))
+
+    def next_step_s(self) -> float:
+        """The earliest that a step with no input may have a deadline to meet."""
+        if self._replay is not None:
+            return self._now_s
+        if (take := self._take) is None or self._transport.paused:
+            return math.inf
+        return self._take_line(take).time_at(take.due_beats) - self._lead_s
 
     def foresee(self, now_s: float) -> None:
         """Tell the sound what is about to be sent."""

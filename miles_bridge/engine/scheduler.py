@@ -62,6 +62,9 @@ class Scheduler:
     def next_beats(self) -> float:
         return self._queue[0][0] if self._queue else math.inf
 
+    def presses_by(self, beat: float) -> bool:
+        return any(entry[0] <= beat and entry[1] == _PRESS for entry in self._queue)
+
     def add(self, performer: Performer, notes: Iterable[Note]) -> None:
         for note in notes:
             heapq.heappush(self._queue, (note.onset_beats, _PRESS, next(self._order), performer, note))

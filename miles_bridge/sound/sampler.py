@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import locale
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +16,6 @@ Audio = NDArray[np.float32]
 CHOICE = 102
 """The controller that picks one of a file's instruments."""
 _CUBIC = 2
-
-if sys.platform == "win32":
-    # The sampler is given its paths as UTF-8, and reads them in the C library's code page.
-    locale.setlocale(locale.LC_CTYPE, ".UTF-8")
 
 
 class Sampler:

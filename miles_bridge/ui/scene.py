@@ -62,6 +62,8 @@ class Scene:
         self.beat = 0.0
         self.revision = 0
         """Changes whenever anything but the time does."""
+        self.redrawing_revision = 0
+        """The same, but for notes that are only added."""
         self.bars_revision = 0
         """Changes whenever `bars` or a chart does."""
         self._preview: tuple[TakeBar, ...] = ()
@@ -106,6 +108,7 @@ class Scene:
                     self._keyboard = Keyboard()
                     self._keep_charts()
         self.revision += 1
+        self.redrawing_revision += not isinstance(update, Played | Sounded)
         self.bars_revision += isinstance(update, Bars | Preview | Loaded | Began | Ended)
 
     def _load(self, chart: Chart) -> None:

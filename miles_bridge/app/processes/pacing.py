@@ -9,23 +9,25 @@ from time import perf_counter, sleep
 
 from miles_bridge.app.processes.systems import raise_thread_priority
 
-SPIN_S = 0.0015
+SPIN_S, REAL_TIME_SPIN_S = 0.0015, 0.0006
 """Sleeping overshoots, so this much is spent watching the clock."""
 _REAL_TIME_PRIORITY = 5
 """Above every ordinary process, and below audio threads."""
 
 
-def wait_until(time_s: float) -> None:
-    if (nap_s := time_s - perf_counter() - SPIN_S) > 0:
+def wait_until(time_s: float, spin_s: float = SPIN_S) -> None:
+    if (nap_s := time_s - perf_counter() - spin_s) > 0:
         sleep(nap_s)
     while perf_counter() < time_s:
         pass
 
 
-def ask_for_priority() -> None:
-    """Let this thread wake ahead of others, where the user may ask for that."""
+def ask_for_priority() -> bool:
+    """Let this thread wake ahead of others, where the user may ask for that. Says whether it now runs in real time."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_REAL_TIME_PRIORITY))
+            return True
     else:
         raise_thread_priority()
+    return False

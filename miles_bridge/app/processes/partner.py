@@ -12,6 +12,7 @@ from importlib import import_module
 from miles_bridge.app.partner_runner import KEPT_LESSONS, Job, Lesson, PartnerRunner, Prepared, Question, Result
 from miles_bridge.app.processes.channel import Channel
 from miles_bridge.app.processes.child import Child
+from miles_bridge.app.processes.first import start_partner
 from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.partner import Prepare, Reply, Warm
 
@@ -25,8 +26,8 @@ def main(channel: Channel) -> None:
         channel.send(result)
         channel.drain()
 
-    # Every built-in partner needs it, and the time before the first job is idle.
-    import_module("numpy")
+    # The time before the first job is idle. Every built-in partner needs numpy, which is most of this.
+    import_module("miles_bridge.partners.sideman")
     runner = PartnerRunner(tell)
     try:
         while True:
@@ -42,9 +43,9 @@ class PartnerProcess:
     Every `Question` gets a `Reply` and every `Prepare` a `Prepared`, unless a later `Prepare` makes it pointless.
     """
 
-    def __init__(self, tell: Callable[[Result], None]) -> None:
+    def __init__(self, tell: Callable[[Result], None], started: Child | None = None) -> None:
         self._tell = tell
-        self._child = Child("partner", niceness=2)
+        self._child = started or start_partner()
         self._jobs: deque[Job] = deque()
         self._history: list[Prepare | Lesson] = []
         """What a fresh process needs to carry on with this take."""
@@ -104,7 +105,7 @@ class PartnerProcess:
 
     def _replace(self, how: str) -> None:
         self._child.end()
-        self._child = Child("partner", niceness=2)
+        self._child = start_partner()
         lost, self._running = self._running, None
         if isinstance(lost, Prepare | Warm):
             # Building it again now could fail without end, so that waits for its next question.

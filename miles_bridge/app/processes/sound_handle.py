@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import socket
 import time
 from collections.abc import Callable
 
@@ -27,9 +28,14 @@ _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.25, 30.0
 class SoundProcess:
     """Passes on each change of state, and each fault once. One that stops is replaced. Use from the main thread."""
 
-    def __init__(self, report: Callable[[Notice | SoundState], None], loop: Loop) -> None:
+    def __init__(
+        self,
+        report: Callable[[Notice | SoundState], None],
+        loop: Loop,
+        line: tuple[socket.socket, socket.socket] | None = None,
+    ) -> None:
         self._report = report
-        self.line, self._far_end = open_line()
+        self.line, self._far_end = line or open_line()
         """The end of the line that the timing process sends on."""
         self._child: Child | None = None
         self._leaving: Child | None = None

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from time import perf_counter, sleep
 
 from miles_bridge.app.processes.channel import Channel
-from miles_bridge.app.processes.pacing import SPIN_S, ask_for_priority, wait_until
+from miles_bridge.app.processes.pacing import REAL_TIME_SPIN_S, SPIN_S, ask_for_priority, wait_until
 from miles_bridge.app.processes.sound_line import SoundSender
 from miles_bridge.drivers.midi_system import MidiSystem, NativeLog, plain_name
 from miles_bridge.drivers.ports import MidiPorts
@@ -29,11 +29,15 @@ from miles_bridge.protocol.events import Notice
 from miles_bridge.protocol.timing import Configuration, Quit, Refused, Restore, Setup, Sounding, Up
 from miles_bridge.protocol.window import Ports
 
-_PLAYING_POLL_S, _WAITING_POLL_S = 0.003, 0.012
+_WAITING_POLL_S = 0.012
 """Input keeps its true time however late it is polled. A slow poll delays only what sounds on a start's first beat."""
-_LISTENING_POLL_S, _PRACTISING_S = 0.006, 30.0
-"""Keys that MILES sounds are polled this often, and as in a take for some time after one is touched."""
+_LISTENING_POLL_S = 0.006
+"""In a take, and while MILES would sound a key."""
+_PROMPT_POLL_S, _PRACTISING_S = 0.003, 30.0
+"""In a take that MILES sounds or that follows a MIDI clock, and for some time after it has sounded a key."""
 _EAGER_POLL_S = 0.0001
+_STEP_S = 0.02
+"""The longest that a take goes without a step, which also tells the sound what is coming."""
 _SCAN_S = 0.5
 _SCAN_GAP_S = 0.03
 """Ports are looked for when no note is due for this long, unless such a gap fails to come."""
@@ -82,7 +86,7 @@ class TimingLoop:
         self._scan_s = 0.0
         self._running = True
         signal.signal(signal.SIGTERM, lambda *_: self._quit())
-        ask_for_priority()
+        self._spin_s = REAL_TIME_SPIN_S if ask_for_priority() else SPIN_S
         self._scan()
         if "midi" in setup.required and self._ports is None:
             raise MilesError(self._midi_trouble)
@@ -111,13 +115,15 @@ class TimingLoop:
             if self._ports is not None:
                 sleep(_NOTE_OFFS_S)
 
-    def _rest(self, wait_s: float) -> list[object]:
-        """Wait that long for orders, and again for as long as nothing happens. Waiting spends its time here."""
-        readers = self._ports.readers() if self._ports else []
-        while not (orders := self._channel.receive(wait_s)):
-            if readers is None or not wait_s or not self._bridge.rests(perf_counter()):
+    def _rest(self, until_s: float) -> list[object]:
+        """Wait for orders and poll for input until then, and on for as long as the bridge rests."""
+        readers, now_s = self._ports.readers() if self._ports else [], perf_counter()
+        poll_s, receive, rests = self._poll_s(now_s), self._channel.receive, self._bridge.rests
+        wait_s = min(poll_s, max(until_s - now_s, 0.0))
+        while not (orders := receive(wait_s)):
+            if readers is None or not wait_s or any(map(Reader.has_news, readers)):
                 break
-            if any(map(Reader.has_news, readers)):
+            if not rests(now_s := perf_counter()) and (wait_s := min(poll_s, until_s - now_s)) <= 0:
                 break
         return orders
 
@@ -149,31 +155,34 @@ class TimingLoop:
         self._bridge.sound.choose(self._switch.heard(perf_counter(), self._settings, self._daw.there, synths))
 
     def _poll_s(self, now_s: float) -> float:
-        if self._bridge.active or now_s < self._touched_s + _PRACTISING_S:
-            return _PLAYING_POLL_S
-        listed = self._listed
-        sounds_keys = self._bridge.sound.heard and listed and (listed.keyboards or listed.wires)
-        return _LISTENING_POLL_S if sounds_keys else _WAITING_POLL_S
+        bridge, listed = self._bridge, self._listed
+        if now_s < self._touched_s + _PRACTISING_S or (bridge.active and (bridge.sound.heard or bridge.clocked)):
+            return _PROMPT_POLL_S
+        sounds_keys = bridge.sound.heard and listed and (listed.keyboards or listed.wires)
+        return _LISTENING_POLL_S if bridge.active or sounds_keys else _WAITING_POLL_S
 
     def _send_or_rest(self) -> float:
-        """Send the next notes at their time if that is near, or else return how long to rest until the next poll."""
-        bridge, now_s = self._bridge, perf_counter()
+        """Send the next notes at their time if that is near, or else return when to take the next step."""
+        bridge, now_s, spin_s = self._bridge, perf_counter(), self._spin_s
         poll_s, due_s = self._poll_s(now_s), bridge.next_send_s()
-        if (free_s := due_s - now_s - 2 * SPIN_S) > SPIN_S:
-            clear = min(due_s, bridge.awaited_clock_s()) - now_s > _SCAN_GAP_S
+        if (free_until_s := due_s - 2 * SPIN_S) > now_s + SPIN_S:
+            clock_s = bridge.awaited_clock_s()
+            clear = min(due_s, clock_s) - now_s > _SCAN_GAP_S
             if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
                 self._scan()
                 self._watch_daw(seen=bool(bridge.peers))
                 self._route_sound()
-                return 0.0
-            return min(poll_s, free_s, max(bridge.awaited_clock_s() - now_s, _EAGER_POLL_S))
+                return now_s
+            step_s = max(min(bridge.next_step_s(), now_s + _STEP_S), now_s + _PROMPT_POLL_S)
+            return min(step_s, free_until_s, max(clock_s, now_s + _EAGER_POLL_S))
         limit_s = now_s + poll_s + 2 * SPIN_S
         while True:
-            wait_until(due_s)
+            # Nobody hears a release that is a moment late, so only a press is worth a spin.
+            wait_until(due_s, spin_s if bridge.presses_by(due_s + SPIN_S) else 0.0)
             bridge.send_next(perf_counter())
             due_s = bridge.next_send_s()
             if due_s > min(perf_counter() + SPIN_S, limit_s):
-                return 0.0
+                return now_s
 
     def _obey(self, order: object) -> None:
         if isinstance(order, Quit):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import socket
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from miles_bridge.app.processes.channel import Channel
-from miles_bridge.app.processes.child import Child
+from miles_bridge.app.processes.first import FirstProcesses, start_timing
 from miles_bridge.errors import MilesError
 from miles_bridge.protocol.events import TakeEvent
 from miles_bridge.protocol.timing import Order, Quit, Refused, Restore, Setup, Up
@@ -30,11 +29,11 @@ class TimingProcess:
     """
 
     def __init__(
-        self, take_in: Callable[[Sequence[object]], None], lost: Callable[[bool], Setup], sound_line: socket.socket
+        self, take_in: Callable[[Sequence[object]], None], lost: Callable[[bool], Setup], first: FirstProcesses
     ) -> None:
-        self._take_in, self._lost, self._sound_line = take_in, lost, sound_line
+        self._take_in, self._lost, self._sound_line = take_in, lost, first.sound_line[0]
         self._daw = False
-        self._child, self._started_s = Child("timing", sockets=(sound_line,)), time.monotonic()
+        self._child, self._started_s = first.timing, time.monotonic()
         self._wires: tuple[tuple[str, str], ...] = ()
         self._restore = Restore(())
         self.up = False
@@ -87,5 +86,5 @@ class TimingProcess:
             self._restore = Restore(self._wires)
         setup = self._lost(bool(status))
         time.sleep(max(self._started_s + _RESTART_PAUSE_S - time.monotonic(), 0.0))
-        self._child, self._started_s = Child("timing", sockets=(self._sound_line,)), time.monotonic()
+        self._child, self._started_s = start_timing(self._sound_line), time.monotonic()
         self.send(replace(setup, daw=self._daw))

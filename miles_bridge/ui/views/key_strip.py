@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from miles_bridge.music.bars import Side
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY
@@ -27,6 +27,7 @@ class KeyStrip(Canvas[dict[int, Side]]):
     def __init__(self) -> None:
         super().__init__("Keyboard", {})
         self._dirty = QRect()
+        self._rects: dict[int, QRect] = {}
         self._letters: dict[int, str] = {}
         self._held: int | None = None
 
@@ -63,6 +64,9 @@ class KeyStrip(Canvas[dict[int, Side]]):
             return QRect(left, 0, right - left - 1, self.height())
         return QRect(round((_WHITE[pitch + 1] - 0.35) * step), 0, round(step * 0.62), round(self.height() * 0.56))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._rects = {pitch: self.key_rect(pitch) for pitch in (*_WHITE, *_BLACK)}
+
     def present(self, state: dict[int, Side]) -> None:
         for pitch, _ in state.items() ^ self.state.items():
             if pitch in _PITCHES:
@@ -74,8 +78,8 @@ class KeyStrip(Canvas[dict[int, Side]]):
         super().paintEvent(event)
 
     def draw(self, painter: QPainter) -> None:
-        for pitch in (*_WHITE, *_BLACK):
-            if (rect := self.key_rect(pitch)).intersects(self._dirty):
+        for pitch, rect in self._rects.items():
+            if rect.intersects(self._dirty):
                 letter = self._letters.get(pitch)
                 unlit = theme.GROUND if pitch not in _WHITE else _LETTERED if letter else _IVORY
                 painter.fillRect(rect, QColor(theme.SIDE_COLORS[self.state[pitch]] if pitch in self.state else unlit))

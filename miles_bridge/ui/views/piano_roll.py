@@ -9,11 +9,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from miles_bridge.protocol.events import Performer
 from miles_bridge.takes.recording import Recording
 from miles_bridge.ui import theme
 from miles_bridge.ui.scene import Scene
 from miles_bridge.ui.shortcuts import tip_for
-from miles_bridge.ui.views.roll_picture import HEADER_PX, Axes, draw_notes, draw_roll, pitch_range
+from miles_bridge.ui.views.roll_picture import HEADER_PX, Axes, draw_notes, draw_played, draw_roll, pitch_range
 from miles_bridge.ui.widgets.lettering import note_name, write
 
 _BARS_IN_VIEW = 10
@@ -36,6 +37,8 @@ class PianoRoll(QWidget):
         self._music = music
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
+        self._backdrop: tuple[object, ...] = ()
+        self._notes_drawn: dict[Performer, int] = {}
         self._picture = QPixmap()
         self._finished: Recording | None = None
         self._browsed = self._limits = (0.0, 1.0)
@@ -117,9 +120,13 @@ class PianoRoll(QWidget):
             self._picture = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
             self._picture.setDevicePixelRatio(ratio)
         self._drawn, left = drawn, page * _MARGIN_PX / beat_px
-        self.axes = Axes(left, beat_px, width, height, *pitch_range(self._music, left, left + width / beat_px))
+        pitches = pitch_range(self._music, left, left + width / beat_px)
+        self.axes = Axes(left, beat_px, width, height, *pitches)
         with QPainter(self._picture) as painter:
-            draw_roll(painter, self._music, self.axes)
+            if (backdrop := (self._music.redrawing_revision, pitches, *drawn[1:])) != self._backdrop:
+                self._backdrop, self._notes_drawn = backdrop, {}
+                draw_roll(painter, self._music, self.axes)
+            draw_played(painter, self._music, self.axes, self._notes_drawn)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         music, ratio = self._music, self.devicePixelRatioF()

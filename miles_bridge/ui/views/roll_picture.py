@@ -125,6 +125,7 @@ def draw_notes(painter: QPainter, rects: Iterable[QRectF], color: str, hollow: b
 
 
 def draw_roll(painter: QPainter, scene: Scene, axes: Axes) -> None:
+    """All but the notes that have been played."""
     left, right = axes.left_beats, axes.right_beats
     painter.fillRect(QRectF(0, 0, axes.width_px, axes.height_px), QColor(theme.PANEL))
     for bar in scene.bars_between(left, right):
@@ -135,10 +136,16 @@ def draw_roll(painter: QPainter, scene: Scene, axes: Axes) -> None:
         for turn in scene.turns_between(left, right):
             _draw_motif(painter, turn, axes)
     draw_notes(painter, axes.rects(_melody(scene, left - _HELD_MELODY_BEATS, right)), theme.MUTED, hollow=True)
-    for performer, color in _NOTE_COLORS.items():
-        draw_notes(painter, axes.rects(scene.notes(performer, left, right)), color)
     planned = axes.rects(note for note in _planned(scene) if note.onset_beats < right)
     draw_notes(painter, planned, theme.BLUE, hollow=True)
+
+
+def draw_played(painter: QPainter, scene: Scene, axes: Axes, drawn: dict[Performer, int]) -> None:
+    """Add the notes that are new. `drawn` keeps count of each performer's that are on the picture."""
+    for performer, color in _NOTE_COLORS.items():
+        notes = scene.notes(performer, axes.left_beats, axes.right_beats)
+        draw_notes(painter, axes.rects(notes[drawn.get(performer, 0) :]), color)
+        drawn[performer] = len(notes)
 
 
 def _draw_bar(painter: QPainter, placed: TakeBar, axes: Axes) -> None:

@@ -110,3 +110,13 @@ def test_a_click_picks_the_beat_under_it(session):
     left, right = roll.span_beats()
     QTest.mouseClick(roll, Qt.MouseButton.LeftButton, pos=QPoint(roll.width() // 2, 60))
     assert picked == [pytest.approx((left + right) / 2)]
+
+
+def test_a_note_that_is_added_to_the_picture_shows_beside_the_earlier_ones(session):
+    session.begin()
+    session.play_to(6)
+    notes = [Note(beat, 0.75, pitch, 80) for beat, pitch in ((6, 62), (7, 67), (8, 71))]
+    for index, note in enumerate(notes):
+        assert color_of(session, note) != theme.BLUE
+        session.tell(Sounded("miles", note))
+        assert [color_of(session, one) for one in notes[: index + 1]] == [theme.BLUE] * (index + 1)
