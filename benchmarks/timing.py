@@ -80,13 +80,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--turns", type=int, default=3, help="of 64 notes, in each run")
-    parser.add_argument("--only", default="", help="run only the contenders whose name contains this")
+    parser.add_argument("--only", nargs="+", default=[""], help="run only those whose name has one of these")
     args = parser.parse_args()
     with studio("benchmarks.timing") as place:
         peer, runs = link_peer(TEMPO_BPM), defaultdict(list)
         for _ in range(args.rounds):
             for name, command in contenders(args.turns).items():
-                if args.only in name and (run := measure(name, command, peer, args.turns, place.folder / "sends")):
+                wanted = any(part in name for part in args.only)
+                if wanted and (run := measure(name, command, peer, args.turns, place.folder / "sends")):
                     runs[name].append([np.abs(errors_ms) for errors_ms in run])
         print("| ms | notes | send p50 | send p99 | p99 by run | send, worst | arrival p50 | arrival p99 |")
         for name, results in runs.items():

@@ -74,6 +74,8 @@ class Bridge:
         self._replay: Replay | None = None
         self._prepared: Prepare | None = None
         self._pre_roll: deque[Stamped] = deque()
+        self._chord: list[tuple[Performer, tuple[int, ...]]] | None = None
+        """What `send_next` has sent so far. All else about those notes waits until the last has left."""
         self._demo = False
         self._now_s = self._active_s = self._review_s = 0.0
         self._tempo_beats = 0.0
@@ -184,12 +186,15 @@ class Bridge:
 
     def send_next(self, now_s: float) -> None:
         """Send that note, and do nothing else."""
-        self._now_s = now_s
+        self._now_s, self._chord = now_s, []
         if self._replay is not None:
             self._replay.play(self._replay.next_send_beats)
         elif (take := self._take) is not None:
             now = min(self._take_line(take).beat_at(now_s + self._lead_s), self._held_beats(take) - 1e-6)
             take.play(max(take.next_send_beats, now))
+        chord, self._chord = self._chord, None
+        for performer, message in chord:
+            self._remember(performer, message)
 
     def obey(self, now_s: float, order: Order) -> None:
         self._now_s = now_s
@@ -237,9 +242,14 @@ class Bridge:
         return self._transport.song.shifted(take.position.daw_offset_beats)
 
     def _send(self, performer: Performer, message: tuple[int, ...]) -> None:
-        outlet = ROUTES[performer][0]
-        self._port(outlet, message)
-        self._intake.sent(self._now_s, outlet, message)
+        self._port(ROUTES[performer][0], message)
+        if self._chord is None:
+            self._remember(performer, message)
+        else:
+            self._chord.append((performer, message))
+
+    def _remember(self, performer: Performer, message: tuple[int, ...]) -> None:
+        self._intake.sent(self._now_s, ROUTES[performer][0], message)
         self.sound.sent(self._now_s, performer, message)
 
     def _emit(self, event: Output) -> None:
