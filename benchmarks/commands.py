@@ -19,7 +19,7 @@ from miles_bridge.music.take import Tempo
 from tests.rig.studio import Keyboard, link_peer, start_transport
 from tests.support import MILES, chart_of
 
-RUNS = 5
+RUNS = 3
 SETTLE_S, WATCH_S = 6, 12
 
 
