@@ -58,7 +58,9 @@ def started(monkeypatch):
     """What `miles` with these arguments would play."""
     loaded = []
     monkeypatch.setenv("DISPLAY", ":none")
-    monkeypatch.setattr("miles_bridge.app.session.Session.__init__", lambda _, options, first: loaded.append(options.load()))
+    monkeypatch.setattr(
+        "miles_bridge.app.session.Session.__init__", lambda _, options, first: loaded.append(options.load())
+    )
     monkeypatch.setattr("miles_bridge.app.session.Session.run", lambda _: None)
 
     def start(*arguments):
