@@ -63,7 +63,7 @@ def test_the_report_has_five_views_and_says_what_is_missing(folder, page):  # no
     assert page.locator("#reading .notation").first.evaluate("image => image.complete && image.naturalWidth > 0")
     assert all((folder / link.get_attribute("href")).is_file() for link in page.locator("a").all())
     page.click("#reading .play")
-    assert page.inner_text("#reading .play") == "Stop"
+    assert page.inner_text("#reading .play") == "Pause"
 
 
 def test_the_book_is_blind_and_a_study_takes_it(folder, tmp_path):
