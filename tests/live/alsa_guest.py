@@ -32,7 +32,8 @@ def replugged():
 
 
 words = ["--no-window", "--sync", "internal", "--start-on-note", "--trade", 1, "--tempo", 60, "--takes", JOB / "takes"]
-bridge = Miles(*words, "--sound", "off", "--partner", plug_in("Quarters"), folder=JOB / "takes").says("ready")
+bridge = Miles(*words, "--sound", "off", "--partner", plug_in("Quarters"), folder=JOB / "takes")
+until(lambda: "ready" in bridge.output, "the start, which an emulated processor makes slow", 200)
 keyboard, synth = Keyboard(api=rtmidi.API_LINUX_ALSA), Synth(api=rtmidi.API_LINUX_ALSA)
 UNFINISHED_SYSEX = [0xF0, *range(63)]
 keyboard.send(UNFINISHED_SYSEX)

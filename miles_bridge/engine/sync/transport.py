@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from miles_bridge.engine.sync.launch import SHIFT_FIX, UNCONFIRMED, shift_of
@@ -109,11 +110,15 @@ class Transport:
         return (cheap or likely) and line.beat - self._clock_offset_beats() < song_beat - 0.01
 
     def configure(self, now_s: float, chart: Chart, settings: Settings, revised: bool = False) -> None:
-        """Only a tempo that the user has just set reaches Link peers. A running take brings in a new chart's tempo."""
+        """A tempo reaches Link peers only when the user sets it by itself, not when a tune or a study brings it.
+
+        A running take brings in a new chart's tempo.
+        """
         old, new_chart = self._settings, chart != self._chart and not revised
         self._chart, self._settings = chart, settings
         self._open_link_if_wanted(now_s)
-        chosen = settings.tempo_bpm is not None and settings.tempo_bpm != old.tempo_bpm
+        by_itself = not new_chart and replace(settings, tempo_bpm=old.tempo_bpm, tunes=old.tunes) == old
+        chosen = by_itself and settings.tempo_bpm not in (None, old.tempo_bpm)
         if new_chart and self.rolling:
             self._retimed = True
         elif chosen or (not self.peers and (new_chart or settings.tempo_bpm != old.tempo_bpm)):

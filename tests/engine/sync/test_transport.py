@@ -66,6 +66,14 @@ def test_only_a_tempo_that_the_user_sets_reaches_the_peers():
     assert bench.link.session.tempo_bpm == 140
 
 
+@pytest.mark.parametrize(("chart", "conditions"), [(chart_of(tempo_bpm=200), {}), (None, {"seed": 71, "choruses": 3})])
+def test_a_tempo_that_comes_with_a_tune_or_a_study_leaves_the_peers_alone(chart, conditions):
+    bench = linked()
+    bench.run(1)
+    bench.configure(chart, tempo_bpm=240, **conditions)
+    assert bench.link.session.tempo_bpm == 120
+
+
 @pytest.mark.parametrize("share", [False, True])
 def test_stopping_miles_stops_the_daw_only_if_asked(share):
     bench = linked(share_transport=share)
