@@ -18,7 +18,7 @@ def _tonic(chart: Chart) -> int:
 
 
 def _spelled(bar: Bar) -> list[tuple[float, str]]:
-    return [(change.beat, change.chord.symbol + "?" * change.doubtful) for change in bar.chords]
+    return [(change.beat, change.text) for change in bar.chords]
 
 
 def _sounds(bar: Bar) -> list[object]:

@@ -12,8 +12,6 @@ from miles_bridge.protocol.events import Began, TakeEvent
 from miles_bridge.protocol.partner import PartnerOrder, Reply
 from miles_bridge.takes.recording import Recording
 
-EngineRequest = PartnerOrder | AskBand
-
 
 class Dispatcher:
     """The band answers through `reply` at once. The partner's replies are for whoever runs it to pass on."""

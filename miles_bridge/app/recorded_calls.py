@@ -10,12 +10,10 @@ from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MidiSong, read_midi
 from miles_bridge.music.chart import Chart
 from miles_bridge.music.line import PICKUP_BEATS, PUSH_BEATS
-from miles_bridge.music.midi_events import MidiEvent, is_press
+from miles_bridge.music.midi_events import DRUM_CHANNEL, MidiEvent, is_press
 from miles_bridge.music.take import Take, Tempo
 from miles_bridge.protocol.settings import Settings
 from miles_bridge.takes.file import MILES_TRACK, PLAYER_TRACK, take_of
-
-_DRUM_CHANNEL = 9
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,7 @@ def _played(song: MidiSong, path: Path, tracks: list[str] | None) -> tuple[MidiE
         return song.events_of([PLAYER_TRACK])
     others = [track for track in song.tracks if track.name != MILES_TRACK]
     channels = {channel for track in others for channel in track.channels}
-    channels = channels - {_DRUM_CHANNEL} or channels
+    channels = channels - {DRUM_CHANNEL} or channels
     playing = [track for track in others if track.channels & channels]
     if len({(track.label, track.label or min(track.channels)) for track in playing}) > 1:
         raise MilesError(f"{path} has several tracks ({song.track_list()}); say which are yours with --track")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from miles_bridge.band.styles import STYLES, USUAL_STYLE, style_named
-from miles_bridge.music.chart import Bar
+from miles_bridge.music.chart import Bar, chords_in
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.swing import Feel
 
@@ -44,14 +44,10 @@ def _named(text: str, bars: Sequence[Bar], tempo_bpm: float | None) -> str | Non
     if straight:
         return min(straight, key=places.__getitem__)
     if _found(_LATIN, text):
-        if bars[0].meter[1] == 8 or len({chord.root for chord in _chords(bars)}) <= 3:
+        if bars[0].meter[1] == 8 or len({chord.root for chord in chords_in(bars)}) <= 3:
             return "afro-cuban"
         return "samba" if (tempo_bpm or 0) >= _SLOWEST_SAMBA_BPM else "bossa"
     return next((name for name in places if name not in (USUAL_STYLE, "waltz")), _swung(bars) if places else None)
-
-
-def _chords(bars: Sequence[Bar]) -> list[Chord]:
-    return [change.chord for bar in bars for change in bar.chords if change.chord.root is not None]
 
 
 def _swung(bars: Sequence[Bar]) -> str:
@@ -59,7 +55,7 @@ def _swung(bars: Sequence[Bar]) -> str:
 
 
 def _suggested(bars: Sequence[Bar], tempo_bpm: float | None) -> str:
-    chords = _chords(bars)
+    chords = chords_in(bars)
     if bars[0].meter == (12, 8):
         return "shuffle"
     triads = sum(len(chord.core) < 4 for chord in chords)

@@ -10,7 +10,7 @@ from miles_bridge.band.style import Style
 from miles_bridge.band.voicings import voicings_of
 from miles_bridge.band.walking import LOWEST
 from miles_bridge.music.backing import Part
-from miles_bridge.music.chart import Bar, Key
+from miles_bridge.music.chart import Bar, Key, chords_in
 from miles_bridge.music.chords.chord import NO_CHORD, Chord
 from miles_bridge.music.notes import Note, folded
 
@@ -21,7 +21,7 @@ _ROLL_S = 0.09
 
 def closing_chord(bars: Sequence[Bar], key: Key | None) -> Chord:
     """The chord on which the tune comes to rest, which a turnaround in its last bars only leads away from."""
-    chords = [change.chord for bar in bars for change in bar.chords if change.chord.root is not None]
+    chords = chords_in(bars)
     if not chords:
         return NO_CHORD
     last_bars = [bar.chords[0].chord for bar in reversed(bars[-2:])]

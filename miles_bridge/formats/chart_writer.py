@@ -8,7 +8,7 @@ from pathlib import Path
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
 from miles_bridge.formats.text.writer import chart_text
-from miles_bridge.music.chart import Chart
+from miles_bridge.music.chart import Chart, chords_in
 from miles_bridge.music.form.chorus import LOOP_ALL
 
 
@@ -17,7 +17,7 @@ def save_chart(chart: Chart, path: Path, source: str) -> None:
     with contextlib.suppress(OSError, ValueError, RuntimeError):
         if path.samefile(Path(source).expanduser()):
             raise MilesError(f"{path} is the file that this chart came from; save it under another name")
-    if all(change.chord.root is None for bar in chart.bars for change in bar.chords):
+    if not chords_in(chart.bars):
         raise MilesError("the chart has no chords yet, so there is nothing to save")
     feel = chart.style.capitalize() if chart.style != "swing" else ""
     feel = ", ".join(filter(None, [feel, chart.feel])).capitalize()

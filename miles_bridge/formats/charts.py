@@ -15,7 +15,7 @@ from miles_bridge.formats.chart_readers import SUFFIXES, songs_of
 from miles_bridge.formats.chart_sources import bundled_tunes, is_link, is_typed
 from miles_bridge.formats.chart_titles import PlaylistError, best_title, picked_title
 from miles_bridge.formats.style_words import names_a_style, usual_tempo_bpm
-from miles_bridge.music.chart import Chart, Key
+from miles_bridge.music.chart import Chart, Key, chords_in
 from miles_bridge.music.chords.key import key_name, likely_key, parse_key
 from miles_bridge.music.form.bars import UnrolledBars, played
 from miles_bridge.music.form.chorus import chorus_order, picked_order
@@ -102,7 +102,7 @@ def reading_of(sheet: Sheet, picked: tuple[int, int] | None = None) -> Reading:
     order = picked_order(sheet, form, *picked) if picked else chorus_order(sheet, form)
     chart = _chart(sheet, played(sheet, form, order), order[0])
     numbers = chart.written_bars
-    if all(change.chord.root is None for bar in chart.bars for change in bar.chords):
+    if not chords_in(chart.bars):
         raise MilesError(f"bars {numbers[0]}-{numbers[-1]} have no chords; pick others with --bars")
     heard = {sheet.bars[index].number for index in order if index} | set(numbers)
     left_out = dict.fromkeys(bar.number for bar in sheet.bars if bar.number not in heard)

@@ -21,7 +21,7 @@ from miles_bridge.music.chart import Change
 from miles_bridge.music.chords.chord import NO_CHORD
 from miles_bridge.music.chords.key import likely_key
 from miles_bridge.music.form.marks import MAX_BARS, Sheet, WrittenBar, checked_meter
-from miles_bridge.music.midi_events import MidiEvent, played_notes
+from miles_bridge.music.midi_events import DRUM_CHANNEL, MidiEvent, played_notes
 from miles_bridge.music.notes import Note
 from miles_bridge.recognition.barring import Meter, barred, pulses_of
 from miles_bridge.recognition.listening import chord_share, feel_of, is_line, keeps_to_click
@@ -30,7 +30,6 @@ from miles_bridge.recognition.pedal import sounding_notes
 from miles_bridge.recognition.recogniser import recognise
 
 MAX_BEATS = 16_000
-_DRUM_CHANNEL = 9
 _DRUM_TRACK = re.compile(r"\b(?:drums?|drumkit|kit|perc|percussion|kick|snare|hi-? ?hats?|click)\b", re.IGNORECASE)
 _HIGHEST_BASS = 55
 _SLACK_BEATS = 0.25
@@ -67,7 +66,7 @@ def read_midi_chart(path: Path, chord_track: str | None = None) -> Sheet:
 
 def _pitched_tracks(song: MidiSong) -> list[list[MidiEvent]]:
     tracks = (t for t in song.tracks if t.channel is not None or not _DRUM_TRACK.search(t.name) or _is_alone(song))
-    return [[e for e in track.events if track.is_mpe or e.message[0] & 0x0F != _DRUM_CHANNEL] for track in tracks]
+    return [[e for e in track.events if track.is_mpe or e.message[0] & 0x0F != DRUM_CHANNEL] for track in tracks]
 
 
 def _is_alone(song: MidiSong) -> bool:

@@ -69,19 +69,15 @@ def _ranges(numbers: Sequence[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def _name(change: Change) -> str:
-    return change.chord.symbol + "?" * change.doubtful
-
-
 def _cell(bar: Bar) -> str:
     """Chords that do not share the bar equally get a slash for each further beat, or their beat if off the beat."""
     count = len(bar.chords)
     if all(abs(change.beat - place * bar.beats / count) < 1e-3 for place, change in enumerate(bar.chords)):
-        return "  ".join(map(_name, bar.chords))
+        return "  ".join(change.text for change in bar.chords)
     if all(beat == int(beat) for beat in (bar.beats, *(change.beat for change in bar.chords))):
-        names = {change.beat: _name(change) for change in bar.chords}
+        names = {change.beat: change.text for change in bar.chords}
         return " ".join(names.get(beat, "/") for beat in range(int(bar.beats)))
-    return "  ".join(_name(c) + (f"@{c.beat + 1:.3g}" if c.beat else "") for c in bar.chords)
+    return "  ".join(c.text + (f"@{c.beat + 1:.3g}" if c.beat else "") for c in bar.chords)
 
 
 def _grid(chart: Chart) -> list[str]:

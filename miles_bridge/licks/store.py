@@ -12,6 +12,7 @@ import msgspec
 
 from miles_bridge.errors import MilesError, reason_for
 from miles_bridge.formats.files import write_whole
+from miles_bridge.formats.versions import Versioned, check_version, version_in
 from miles_bridge.music.lick import Lick
 from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.notes import FASTEST_BPM, SLOWEST_BPM
@@ -22,12 +23,7 @@ MAX_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)
-class _Version:
-    format_version: int
-
-
-@dataclass(frozen=True)
-class _Stored(_Version):
+class _Stored(Versioned):
     lick: Lick
 
 
@@ -53,9 +49,7 @@ def read_lick(path: Path) -> Lick:
         raise MilesError(f"{path} is larger than the limit for a lick, {MAX_BYTES // 1_000_000} MB")
     data = path.read_bytes()
     try:
-        version = msgspec.json.decode(data, type=_Version).format_version
-        if version > FORMAT_VERSION:
-            raise MilesError(f"{path} was saved by a newer MILES (lick format {version}); update MILES to open it")
+        check_version(version_in(data), FORMAT_VERSION, str(path), "lick")
         lick = msgspec.json.decode(data, type=_Stored).lick
         _check(lick)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:

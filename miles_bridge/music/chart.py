@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -24,6 +25,11 @@ class Change:
     doubtful: bool = False
     """Whether it was recognised from notes that might as well spell another chord."""
 
+    @property
+    def text(self) -> str:
+        """As it is typed, with a question mark if it is doubtful."""
+        return self.chord.symbol + "?" * self.doubtful
+
 
 @dataclass(frozen=True, slots=True)
 class Bar:
@@ -40,6 +46,11 @@ class Bar:
     def beats(self) -> float:
         """Length in quarter notes."""
         return self.meter[0] * 4 / self.meter[1]
+
+
+def chords_in(bars: Iterable[Bar]) -> list[Chord]:
+    """Each change's chord, less those that say "no chord"."""
+    return [change.chord for bar in bars for change in bar.chords if change.chord.root is not None]
 
 
 @dataclass(frozen=True)

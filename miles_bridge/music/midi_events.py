@@ -10,6 +10,8 @@ from miles_bridge.music.notes import TICKS_PER_BEAT, Note
 
 NOTE_OFF, NOTE_ON, CONTROL, PROGRAM = 0x80, 0x90, 0xB0, 0xC0
 SUSTAIN, ALL_SOUND_OFF, ALL_NOTES_OFF = 64, 120, 123
+DRUM_CHANNEL = 9
+"""General MIDI's, counted from 0."""
 _CROSSED_BEATS = 0.1
 """A sequencer may release a repeated note just after striking it again; that release is the earlier note's."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from statistics import fmean
 
-from miles_bridge.music.chart import Bar, Chart, Key
+from miles_bridge.music.chart import Bar, Chart, Key, chords_in
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import split_symbol
 from miles_bridge.music.notes import HIGHEST_KEY, LOWEST_KEY, folded, shifted
@@ -58,7 +58,7 @@ def transposed(chart: Chart, semitones: int) -> Chart:
     """Chords, key and melody moved up by `semitones`, into the spelling with the fewest accidentals."""
     if not semitones:
         return chart
-    symbols = (split_symbol(c.chord.symbol) for bar in chart.bars for c in bar.chords if c.chord.root is not None)
+    symbols = (split_symbol(chord.symbol) for chord in chords_in(chart.bars))
     centre = fmean([fifths_of(parts[0]) for parts in symbols if parts] or [0])
     fifths = 7 * semitones % 12
     fifths = fifths and fifths - 12 * round((centre + fifths - _USUAL_ROOT) / 12)

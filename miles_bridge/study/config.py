@@ -10,11 +10,12 @@ from msgspec import Meta, Struct
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.toml import toml_table
+from miles_bridge.formats.versions import check_version
 from miles_bridge.protocol.settings import DECLARED, Settings
 from miles_bridge.protocol.settings.band import BandPage
 from miles_bridge.protocol.settings.partner import PartnerPage
 from miles_bridge.protocol.settings.take import TakePage
-from miles_bridge.study.records import FORMAT_VERSION, check_version, plain_reason, read_limited
+from miles_bridge.study.records import FORMAT_VERSION, plain_reason, read_limited
 
 CONFIG_NAME = "study.toml"
 CONDITIONS = (
@@ -99,7 +100,7 @@ def _check(config: Config) -> None:
 def read_config(path: Path) -> Config:
     try:
         table = toml_table(read_limited(path, _MAX_CONFIG_BYTES).decode("utf-8-sig"))
-        check_version(table.get("format_version"), "it")
+        check_version(table.get("format_version"), FORMAT_VERSION, "it", "study")
         config = msgspec.convert(table, Config)
         _check(config)
     except UnicodeDecodeError:

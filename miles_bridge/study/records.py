@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.files import write_whole
+from miles_bridge.formats.versions import check_version, version_in
 
 FORMAT_VERSION = 1
 MAX_RECORD_BYTES = 20_000_000
@@ -73,21 +74,12 @@ class Answers(Record, frozen=True, kw_only=True):
         return sum(any(opinion.scores) for opinion in self.ratings.values())
 
 
-class _Versioned(Struct):
-    format_version: int
-
-
 def ratings_path(take: Path) -> Path:
     return take.with_suffix(RATINGS_SUFFIX)
 
 
 def plain_reason(error: Exception) -> str:
     return "it is nested too deeply" if isinstance(error, RecursionError) else str(error).replace("$.", "")
-
-
-def check_version(version: object, name: str) -> None:
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise MilesError(f"{name} was saved by a newer MILES (study format {version}); update MILES to open it")
 
 
 def read_limited(path: Path, max_bytes: int) -> bytes:
@@ -101,7 +93,7 @@ def read_limited(path: Path, max_bytes: int) -> bytes:
 def read_record(path: Path, kind: type[_R]) -> _R:
     try:
         text = read_limited(path, MAX_RECORD_BYTES).decode("utf-8-sig")
-        check_version(msgspec.json.decode(text, type=_Versioned).format_version, str(path))
+        check_version(version_in(text), FORMAT_VERSION, str(path), "study")
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise MilesError(f"{path} is not a readable file of {kind.__name__.lower()}: {plain_reason(error)}") from None

@@ -13,6 +13,7 @@ import msgspec
 
 from miles_bridge.errors import MilesError
 from miles_bridge.formats.midi import MAX_BEATS, MidiSong, Track, midi_bytes, read_midi
+from miles_bridge.formats.versions import Versioned, check_version, version_in
 from miles_bridge.music.backing import CHANNELS, PROGRAMS
 from miles_bridge.music.bars import TakeBar
 from miles_bridge.music.chart import Bar, Chart
@@ -39,12 +40,7 @@ _Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
-class _Version:
-    format_version: int
-
-
-@dataclass(frozen=True)
-class _Metadata(_Version):
+class _Metadata(Versioned):
     partner: str
     seed: int
     started: str
@@ -136,9 +132,7 @@ def take_of(song: MidiSong, name: str) -> Take:
     if not song.private:
         raise MilesError(f"{name} is a MIDI file, but not a take that MILES saved")
     try:
-        version = msgspec.json.decode(song.private, type=_Version).format_version
-        if version > FORMAT_VERSION:
-            raise MilesError(f"{name} was saved by a newer MILES (take format {version}); update MILES to open it")
+        check_version(version_in(song.private), FORMAT_VERSION, name, "take")
         metadata = msgspec.json.decode(song.private, type=_Metadata)
         _check(metadata, song)
         take = _take(metadata, song)

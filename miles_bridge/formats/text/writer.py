@@ -36,7 +36,7 @@ def chart_text(chart: Chart, feel: str, words: Sequence[str]) -> str:
 
 def _chords(bar: Bar) -> str:
     """One sign a beat, unless the chords halve the bar or need their beats named."""
-    names = {change.beat: change.chord.symbol + "?" * change.doubtful for change in bar.chords}
+    names = {change.beat: change.text for change in bar.chords}
     if not all(beat == int(beat) for beat in (bar.beats, *names)):
         return " ".join(name + f"@{round(beat + 1, 6):.8g}" * bool(beat) for beat, name in names.items())
     if list(names) in ([0], [0, bar.beats / 2]):
