@@ -13,8 +13,8 @@ from miles_bridge.engine.input.chord_feed import ChordFeed
 from miles_bridge.engine.input.echo import Stamped
 from miles_bridge.engine.input.intake import Intake
 from miles_bridge.engine.performance import Lineup, Output, Performance
-from miles_bridge.engine.plan import Plan
-from miles_bridge.engine.position import BARS_AHEAD, JUMP_SLACK_BEATS
+from miles_bridge.engine.position import JUMP_SLACK_BEATS
+from miles_bridge.engine.preparation import Preparation
 from miles_bridge.engine.replay import Replay
 from miles_bridge.engine.scheduler import ALL_ROUTES, ROUTES, Outlet
 from miles_bridge.engine.setup_warnings import SetupWarnings
@@ -35,8 +35,8 @@ from miles_bridge.music.midi_events import (
 )
 from miles_bridge.music.take import Tempo
 from miles_bridge.protocol.band import AskBand, BandReply
-from miles_bridge.protocol.events import FeedEvent, Notice, Performer, Preview, Status, Touched
-from miles_bridge.protocol.partner import Ask, PartnerOrder, Prepare, Reply, Warm
+from miles_bridge.protocol.events import FeedEvent, Notice, Performer, Status, Touched
+from miles_bridge.protocol.partner import Ask, PartnerOrder, Reply, Warm
 from miles_bridge.protocol.settings import Action
 from miles_bridge.protocol.sound import LEAD_S
 from miles_bridge.protocol.timing import ChordTrack, Configuration, Order, Rerun
@@ -67,12 +67,12 @@ class Bridge:
         assert configuration.chart is not None
         self.outbox: list[Report] = []
         self._chart, self._settings, self._band = configuration.chart, configuration.settings, band
-        self._port, self._chance = send, chance
+        self._port = send
         self._transport = Transport(configuration.chart, configuration.settings, open_link, self.outbox.append)
         self._intake, self._cc_mapping, self._warnings = Intake(self.outbox.append), CcMapping(), SetupWarnings()
         self._take: Performance | None = None
         self._replay: Replay | None = None
-        self._prepared: Prepare | None = None
+        self._preparation = Preparation(chance, self.outbox.append)
         self._pre_roll: deque[Stamped] = deque()
         self._chord: list[tuple[Performer, tuple[int, ...]]] | None = None
         """What `send_next` has sent so far. All else about those notes waits until the last has left."""
@@ -82,7 +82,7 @@ class Bridge:
         self._status = StatusReport()
         self._chords = ChordFeed(self._transport, self.outbox.append)
         self.sound = SoundFeed()
-        self._wait()
+        self._preparation.preview(self._chart, self._settings)
 
     @property
     def active(self) -> bool:
@@ -254,24 +254,8 @@ class Bridge:
 
     def _emit(self, event: Output) -> None:
         if isinstance(event, Ask | Warm):
-            self._prepared = None
+            self._preparation.partner_used()
         self.outbox.append(event)
-
-    def _prepare(self) -> None:
-        """Have the partner built while MILES waits, unless the one at hand is still unused."""
-        settings, old = self._settings, self._prepared
-        kept = old.seed if old else self._chance.randrange(1_000_000)
-        seed = kept if settings.seed is None else settings.seed
-        self._prepared = Prepare(self._chart, settings.partner, seed, settings.solo, settings.artist)
-        if self._prepared != old:
-            self.outbox.append(self._prepared)
-
-    def _wait(self) -> None:
-        """Get ready for the next take, and show how it will begin."""
-        self._prepare()
-        assert self._prepared is not None
-        plan = Plan.of(self._chart, self._settings, self._settings.tempo_for(self._chart), self._prepared.seed)
-        self.outbox.append(Preview(plan.bars(0, min(plan.end_bar or BARS_AHEAD, BARS_AHEAD))))
 
     def _configure(self, configuration: Configuration) -> None:
         self._chart, self._settings = configuration.chart or self._chart, configuration.settings
@@ -286,7 +270,7 @@ class Bridge:
                 self._take.revise(self._chart)
             self._take.configure(self._chart, self._settings)
         else:
-            self._wait()
+            self._preparation.preview(self._chart, self._settings)
 
     def _act(self, time_s: float, action: Action) -> None:
         if action in ("start", "bar-one") and not self._settings.armed:
@@ -371,10 +355,9 @@ class Bridge:
 
     def _begin_take(self) -> None:
         self._end_replay()
-        self._prepare()
-        assert self._prepared is not None
+        seed = self._preparation.prepare(self._chart, self._settings)
         transport, started = self._transport, datetime.now().astimezone().isoformat(timespec="seconds")
-        seed, lead = self._prepared.seed, self._lead_tempo if transport.leads else None
+        lead = self._lead_tempo if transport.leads else None
         lineup = Lineup(
             self._chart, self._settings, seed, self._band, transport.count_in_bars, started, self._demo, lead
         )
@@ -401,7 +384,7 @@ class Bridge:
             self._listen([], final=True)
             self._take.stop()
             self._take = None
-            self._wait()
+            self._preparation.preview(self._chart, self._settings)
 
     def _end_replay(self) -> None:
         if self._replay is not None:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from miles_bridge.engine.sync.launch import SHIFT_FIX, UNCONFIRMED, shift_of
+from miles_bridge.engine.sync.launch import SHIFT_FIX, shift_of
 from miles_bridge.engine.sync.link import Link, LinkState
 from miles_bridge.engine.sync.midi_clock import CLOCKS_PER_BEAT, ClockFollower
+from miles_bridge.engine.sync.quantum import Quantum
 from miles_bridge.engine.sync.stall import SILENCE_S
 from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.engine.sync.two_clocks import TWO_CLOCKS
@@ -27,7 +28,6 @@ _SAME_PLACE_BEATS = 0.2
 _OLD_START_S = 2.0
 _OVERDUE_S = 0.02
 _SMALL_LATENCY_MS = 5
-_USUAL_BAR_BEATS = 4
 
 
 class Transport:
@@ -61,9 +61,7 @@ class Transport:
         self._retimed = False
         """Whether the tempo is no longer the one that the chart and the settings ask for."""
         self._wrap_beats = math.nan
-        self._quantum_beats = self._launch_beats = self._wanted_quantum()
-        """The DAW's bar, and the grid on which it starts. The second is what Link calls the quantum."""
-        self._launch_told = False
+        self._quantum = Quantum(chart, settings, notify)
         self._open_link_if_wanted(0.0)
 
     @property
@@ -157,8 +155,8 @@ class Transport:
         if self._link is not None:
             self._link.attend(now_s, self._settings, idle=not self.rolling)
         self._watch_clock(now_s)
-        if not self.rolling:
-            self._set_quantum()
+        if not self.rolling and self._quantum.update(self._chart, self._settings) and self._link is not None:
+            self._link.set_quantum(self._quantum.launch_beats)
         state = self._link and self._link.read()
         had_peers, self.peers = self.peers, state.peers if state else 0
         self.link_advice = state.advice if state else ""
@@ -202,7 +200,7 @@ class Transport:
             self.count_in_bars = OWN_COUNT_IN_BARS if count_in is None else count_in
             lead = self.count_in_bars * self._chart.bars[0].beats
             if self.source == "link" and self.peers:
-                lead = math.ceil(lead / self._quantum_beats) * self._quantum_beats
+                lead = math.ceil(lead / self._quantum.bar_beats) * self._quantum.bar_beats
             self._begin_at(now_s + _FIRST_CLICK_S, lead, math.ceil)
             self._sharing = not alone
             if self._link is not None and self.peers and self._sharing and self._settings.share_transport:
@@ -228,7 +226,7 @@ class Transport:
         if self._clock.running:
             if not self.rolling:
                 self._locate(now_s)
-            beat, bar = self.song.beat_at(now_s), self._quantum_beats
+            beat, bar = self.song.beat_at(now_s), self._quantum.bar_beats
             self._shift(round(beat / bar) * bar)
         elif self._has_pulse(now_s):
             self.count_in_bars = 0
@@ -266,7 +264,7 @@ class Transport:
         elif self.peers:
             # A DAW that is started from here waits for its own grid.
             drives = snap is not round and self._settings.share_transport and not self._link_playing
-            grid = self._launch_beats if drives else self._quantum_beats
+            grid = self._quantum.launch_beats if drives else self._quantum.bar_beats
             beat = snap(beat / grid) * grid
         elif self._link is not None:
             # Bar 1 goes on Link's downbeat, so that a peer who joins later falls in with MILES's bars.
@@ -302,7 +300,7 @@ class Transport:
     def _place_form(self) -> float:
         """Fix and return where the form starts in the DAW's project."""
         self.count_in_bars = self._settings.count_in_bars or 0
-        self._form_beats = (self._settings.form_start_bar - 1 + self.count_in_bars) * self._quantum_beats
+        self._form_beats = (self._settings.form_start_bar - 1 + self.count_in_bars) * self._quantum.bar_beats
         return self._form_beats
 
     def _clock_offset_beats(self) -> float:
@@ -318,8 +316,8 @@ class Transport:
             apart = linked.beat_at(time_s) - (line.beat_at(time_s) - offset)
             if abs(apart - round(apart)) < _SAME_PLACE_BEATS:
                 self.source, line, offset = "link+position", linked, round(apart)
-                if was is None and offset % self._quantum_beats:
-                    self._report_quantum("Link's downbeats and the DAW's song position disagree")
+                if was is None and offset % self._quantum.bar_beats:
+                    self._quantum.report("Link's downbeats and the DAW's song position disagree")
                 elif self.led_by_peer and not self.located:
                     shift = shift_of(linked.beat_at(time_s))
                     self._notify(Notice("launch", shift and f"{shift} {SHIFT_FIX}"))
@@ -327,35 +325,15 @@ class Transport:
         moved = None if was is None else self.song.beat_at(time_s) - was
         if was is not None and moved is not None and moved < -1 and self.located:
             self._wrap_beats = was
-            self._check_loop(-moved)
+            self._quantum.check_loop(-moved)
         if moved is None or self.paused or abs(moved) > _SAME_PLACE_BEATS:
             self._roll("start" if moved is None else "jump", located=True)
         self.located = True
 
-    def _check_loop(self, length_beats: float) -> None:
-        whole, bar = round(length_beats), self._quantum_beats
-        if abs(length_beats - whole) < 0.1 and whole % bar and whole > 4 and (whole % 4 == 0 or whole % 3 == 0):
-            self._report_quantum(f"The DAW jumped back {whole} beats, which is not a whole number of bars")
-
-    def _report_quantum(self, evidence: str, level: Literal["info", "warning"] = "warning") -> None:
-        advice = "Set the DAW to the chart's meter, or give its bar length with --quantum."
-        text = f"{evidence} (MILES counts {self._quantum_beats:g} beats a bar). {advice}"
-        self._notify(Notice("quantum", text, level))
-
-    def _wanted_quantum(self) -> float:
-        return self._settings.quantum_beats or self._chart.bars[0].beats
-
-    def _set_quantum(self) -> None:
-        self._quantum_beats = self._wanted_quantum()
-        if (wanted := self._settings.launch_beats or self._quantum_beats) != self._launch_beats:
-            self._launch_beats = wanted
-            if self._link is not None:
-                self._link.set_quantum(wanted)
-
     def _open_link_if_wanted(self, now_s: float) -> None:
         if self._settings.joins_link and self._link is None:
             self._link = self._open_link(self.tempo_bpm)
-            self._link.set_quantum(self._launch_beats)
+            self._link.set_quantum(self._quantum.launch_beats)
             if self.rolling and self.source == "internal":
                 self._link.request_beat(self.song.beat_at(now_s))
                 self._line, self._offset_beats = self._link.read().timeline, 0.0
@@ -388,11 +366,7 @@ class Transport:
         if now_s - self._line.time_at(0.0) < _OLD_START_S:
             self._offset_beats = self._place_form()
             self._roll("start", located=False, by_peer=True)
-            if self._settings.quantum_beats is None and self._quantum_beats != _USUAL_BAR_BEATS:
-                self._report_quantum("Link does not say whether the DAW is in this chart's meter", "info")
-            elif self._settings.launch_beats is None and not self._launch_told and not self._clock.present(now_s):
-                self._notify(Notice("launch", UNCONFIRMED, "info"))
-                self._launch_told = True
+            self._quantum.check_start(self._settings, self._clock.present(now_s))
 
     def _check_agreement(self, now_s: float) -> None:
         """If Link drifts from the clock, its peer is not the DAW; the DAW wins."""
