@@ -74,6 +74,8 @@ class Bridge:
         self._replay: Replay | None = None
         self._preparation = Preparation(chance, self.outbox.append)
         self._pre_roll: deque[Stamped] = deque()
+        self._arrival_lines: dict[float, Timeline] = {}
+        """The take's timeline when each message came. The tempo may change while one is held back."""
         self._chord: list[tuple[Performer, tuple[int, ...]]] | None = None
         """What `send_next` has sent so far. All else about those notes waits until the last has left."""
         self._demo = False
@@ -312,8 +314,10 @@ class Bridge:
         looped, played = self._intake.looped, self._intake.players(self._now_s, incoming, final)
         # The guard may hold a note back for seconds, so keys sound ahead of it unless echoes are sure to come.
         self.sound.keys(played if looped else incoming)
-        for time_s, message in played:
-            time_s -= self._settings.input_latency_ms / 1000
+        if incoming and self._intake.holding and self._take is not None and not self._transport.paused:
+            self._arrival_lines |= dict.fromkeys((time_s for time_s, _ in incoming), self._take_line(self._take))
+        for arrived_s, message in played:
+            time_s = arrived_s - self._settings.input_latency_ms / 1000
             if is_press(message):
                 self._warnings.pressed()
                 self._active_s = time_s
@@ -322,7 +326,8 @@ class Bridge:
                     self._transport.bar_one(time_s)
                     self._follow()
             if self._take is not None and not self._transport.paused:
-                self._take.hear(self._take_line(self._take).beat_at(time_s), message)
+                line = self._arrival_lines.get(arrived_s) or self._take_line(self._take)
+                self._take.hear(line.beat_at(time_s), message)
                 continue
             if self._replay is not None and self._replay.listening:
                 self._replay.hear(time_s, message)
@@ -330,6 +335,8 @@ class Bridge:
             self._pre_roll.append((time_s, message))
             if self._replay is None and (is_press(message) or is_release(message)):
                 self.outbox.append(Touched(message))
+        if not self._intake.holding:
+            self._arrival_lines.clear()
         while self._pre_roll and self._pre_roll[0][0] < self._now_s - _PRE_ROLL_S:
             self._pre_roll.popleft()
 

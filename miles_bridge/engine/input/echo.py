@@ -154,6 +154,10 @@ class EchoGuard:
     def looped(self) -> bool:
         return any(route.proven for route in self._routes)
 
+    @property
+    def holding(self) -> bool:
+        return bool(self._held)
+
     def sent(self, time_s: float, outlet: Outlet, message: tuple[int, ...]) -> None:
         if is_press(message):
             notes = self._sent.setdefault(outlet, deque())

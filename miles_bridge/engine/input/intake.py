@@ -53,6 +53,11 @@ class Intake:
         """Whether MILES's own notes are known to come back."""
         return self._looped
 
+    @property
+    def holding(self) -> bool:
+        """Whether any message is held back as a possible echo."""
+        return self._guard.holding
+
     def sent(self, time_s: float, outlet: Outlet, message: tuple[int, ...]) -> None:
         self._guard.sent(time_s, outlet, message)
 

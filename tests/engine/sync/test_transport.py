@@ -358,3 +358,14 @@ def test_starting_past_the_last_chorus_is_explained():
     bench = clocked(choruses=1)
     bench.run(roll(bench, 0, 2, position(400), CONTINUE))
     assert "--form-start" in bench.notices["sync"]
+
+
+@pytest.mark.parametrize("bpm", [60, 240])
+def test_a_note_held_back_as_a_possible_echo_keeps_its_beat_through_a_tempo_change(bpm):
+    bench = linked()
+    bench.link.playing = True
+    bench.play([Note(16.25, 3, 60)], 0.0)
+    bench.run(8.3)
+    bench.link.set_tempo(bpm)
+    bench.run(12)
+    assert [note.onset_beats for note in bench.finish().player_notes] == [16.25]
