@@ -148,6 +148,7 @@ class Studio:
 
     def __enter__(self):
         self.start_jack()
+        self._open_first_client()
         return self
 
     def __exit__(self, *_):
@@ -157,9 +158,17 @@ class Studio:
 
     def restart_jack(self, synchronous, real_time=False):
         """A synchronous server loses no message on a busy machine, but waits half a minute for a killed client."""
+        self._first_client.delete()
         self.jack.terminate()
         self.jack.wait()
         self.start_jack(synchronous, real_time)
+        self._open_first_client()
+
+    def _open_first_client(self):
+        """Before any other program's. A process does not learn of a client that closes while its own first one opens,
+        and its next client to get that one's number never runs, which halts a synchronous server for good.
+        """
+        self._first_client = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, "Studio")
 
     def start_jack(self, synchronous=True, real_time=False):
         command = [
