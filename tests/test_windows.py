@@ -22,7 +22,7 @@ QUICK = ("Dm7 | G7", "--trade", "1", "--tempo", "240")
 
 @pytest.fixture
 def wine(tmp_path):
-    needs("wine")
+    needs("wine", "setarch")
     if not (machine := os.environ.get("MILES_WINDOWS")):
         pytest.skip("MILES_WINDOWS does not name a folder made by tests/rig/build-windows")
     wine = Wine(machine, tmp_path)

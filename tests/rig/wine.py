@@ -16,7 +16,8 @@ class Wine:
     def __init__(self, machine, folder):
         self.machine, self.folder, self.started = Path(machine).resolve(), folder, []
         python = self.machine / "Zoë音"
-        self.command = ["wine", python / "python.exe"]
+        # A heap at a random address now and then covers a page that Wine needs, and that process cannot start.
+        self.command = ["setarch", "--addr-no-randomize", "wine", python / "python.exe"]
         self.environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(folder),
