@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import ctypes
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Any
 
@@ -16,10 +21,19 @@ from miles_bridge.protocol.settings import Settings
 _CLEAN_READ_S = 30e-6
 _ROUNDING_BEATS = 1e-4
 _POLL_S, _SCAN_S = 0.05, 5.0
+_PR_SET_TIMERSLACK, _SLACK_NS = 29, 50_000_000
+
+
+def _let_sleeps_run_long() -> None:
+    """In this thread and those that it starts. aalink's wakes every millisecond for `sync`, which MILES never calls."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+        ctypes.CDLL(None).prctl(_PR_SET_TIMERSLACK, ctypes.c_ulong(_SLACK_NS))
 
 
 class _Alone:
-    """Keeps time in aalink's place until there is a session to join: aalink wakes a thousand times a second."""
+    """Keeps time in aalink's place until there is a session to join, since aalink's threads never rest."""
 
     num_peers, enabled, playing, quantum = 0, False, False, 1.0
 
@@ -86,11 +100,13 @@ class LinkSession:
 
     def _take_over(self, alone: _Alone) -> None:
         async def construct() -> Any:
+            _let_sleeps_run_long()
             return aalink.Link(alone.tempo)
 
         # aalink wants a running loop to be built in, but needs it later only for `sync` and callbacks.
         self._loop = asyncio.new_event_loop()
-        self._link = self._loop.run_until_complete(construct())
+        with ThreadPoolExecutor(1) as builder:
+            self._link = builder.submit(self._loop.run_until_complete, construct()).result()
         self._link.start_stop_sync_enabled, self._link.quantum = True, alone.quantum
         self._link.request_beat(alone.beat)
 

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from time import perf_counter, sleep
 
 from miles_bridge.app.processes.channel import Channel
-from miles_bridge.app.processes.pacing import REAL_TIME_SPIN_S, SPIN_S, ask_for_priority, wait_until
+from miles_bridge.app.processes.pacing import NEAR_S, SPIN_S, ask_for_priority, wait_until
 from miles_bridge.app.processes.sound_line import SoundSender
 from miles_bridge.drivers.midi_system import MidiSystem, NativeLog, plain_name
 from miles_bridge.drivers.ports import MidiPorts
@@ -32,7 +32,7 @@ from miles_bridge.protocol.window import Ports
 _WAITING_POLL_S = 0.012
 """Input keeps its true time however late it is polled. A slow poll delays only what sounds on a start's first beat."""
 _LISTENING_POLL_S = 0.006
-"""In a take, and while MILES would sound a key."""
+"""While MILES would sound a key."""
 _PROMPT_POLL_S, _PRACTISING_S = 0.003, 30.0
 """In a take that MILES sounds or that follows a MIDI clock, and for some time after it has sounded a key."""
 _EAGER_POLL_S = 0.0001
@@ -86,7 +86,7 @@ class TimingLoop:
         self._scan_s = 0.0
         self._running = True
         signal.signal(signal.SIGTERM, lambda *_: self._quit())
-        self._spin_s = REAL_TIME_SPIN_S if ask_for_priority() else SPIN_S
+        ask_for_priority()
         self._scan()
         if "midi" in setup.required and self._ports is None:
             raise MilesError(self._midi_trouble)
@@ -159,13 +159,13 @@ class TimingLoop:
         if now_s < self._touched_s + _PRACTISING_S or (bridge.active and (bridge.sound.heard or bridge.clocked)):
             return _PROMPT_POLL_S
         sounds_keys = bridge.sound.heard and listed and (listed.keyboards or listed.wires)
-        return _LISTENING_POLL_S if bridge.active or sounds_keys else _WAITING_POLL_S
+        return _LISTENING_POLL_S if sounds_keys else _WAITING_POLL_S
 
     def _send_or_rest(self) -> float:
         """Send the next notes at their time if that is near, or else return when to take the next step."""
-        bridge, now_s, spin_s = self._bridge, perf_counter(), self._spin_s
+        bridge, now_s = self._bridge, perf_counter()
         poll_s, due_s = self._poll_s(now_s), bridge.next_send_s()
-        if (free_until_s := due_s - 2 * SPIN_S) > now_s + SPIN_S:
+        if (free_until_s := due_s - 2 * NEAR_S) > now_s + NEAR_S:
             clock_s = bridge.awaited_clock_s()
             clear = min(due_s, clock_s) - now_s > _SCAN_GAP_S
             if now_s >= self._scan_s + (0.0 if clear else 2 * _SCAN_S):
@@ -175,13 +175,13 @@ class TimingLoop:
                 return now_s
             step_s = max(min(bridge.next_step_s(), now_s + _STEP_S), now_s + _PROMPT_POLL_S)
             return min(step_s, free_until_s, max(clock_s, now_s + _EAGER_POLL_S))
-        limit_s = now_s + poll_s + 2 * SPIN_S
+        limit_s = now_s + poll_s + 2 * NEAR_S
         while True:
             # Nobody hears a release that is a moment late, so only a press is worth a spin.
-            wait_until(due_s, spin_s if bridge.presses_by(due_s + SPIN_S) else 0.0)
+            wait_until(due_s, SPIN_S if bridge.presses_by(due_s + NEAR_S) else 0.0)
             bridge.send_next(perf_counter())
             due_s = bridge.next_send_s()
-            if due_s > min(perf_counter() + SPIN_S, limit_s):
+            if due_s > min(perf_counter() + NEAR_S, limit_s):
                 return now_s
 
     def _obey(self, order: object) -> None:
