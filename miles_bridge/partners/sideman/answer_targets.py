@@ -23,7 +23,8 @@ _SOFTEST, _LOUDEST = 42, 100
 """Limits on the level of a whole answer, which leave room for ghost notes and accents."""
 _LEAST_PACE, _BUSY_PACE, _MOST_PACE = 0.3, 1.25, 3.5
 _MOST_SWING = 0.7
-_HEADROOM = 8
+_HEADROOM, _INSTRUMENT_HEADROOM = 8, 12
+"""From the centre of a line to the end of its range. An instrument sounds poor near its own ends."""
 _LEAST_BUILD_BARS, _LEAST_SOLO_BARS = 24, 64
 _SOLO_ARC = ((0.0, 0.75, 1.0), (-1.0, 1.0, -0.8))
 _TRADING_ARC = ((0.0, 1.0), (-0.25, 0.3))
@@ -78,7 +79,8 @@ def targets_for(
         centre += -7 if centre > _USUAL_PITCH else 7
     fastest = min(0.8 * max(division_of(figure) for figure in figures), _MOST_PACE)
     pace = min(max(pace * 4 ** (controls.density - 0.5) * (1 + 0.42 * intensity), _LEAST_PACE), fastest)
-    headroom = min(_HEADROOM, (controls.highest_pitch - controls.lowest_pitch) // 2)
+    headroom = _HEADROOM if controls.voice == "line" else _INSTRUMENT_HEADROOM
+    headroom = min(headroom, (controls.highest_pitch - controls.lowest_pitch) // 2)
     centre = min(max(centre + 5 * intensity, controls.lowest_pitch + headroom), controls.highest_pitch - headroom)
     tables = ChordTables(request.changes, idiom, request.call.changes.bars[-4:], request.song_bar)
     quick = [gap < HALF_BEAT for gap in call.gaps]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -81,7 +82,7 @@ class Sideman:
         if idea.device is Device.PICK_UP and call.tones and request.call != known:
             idea = idea.to_the_end_of(heard(request.call, figures))
         opening = heard(Phrase(request.opening, request.changes, request.tempo_bpm, request.feel), figures)
-        history, opens = self._history(call, opening.tones, idea, figures)
+        history, opens = self._history(call, opening.tones, idea, targets)
         earliest = max(opens, _first_step(request, targets, history))
         tones: list[Tone] = []
         sources: dict[int, int] = {}
@@ -117,17 +118,23 @@ class Sideman:
         return targets_for(request, call, idiom, figures, intensity, idea.device is Device.CONTRAST)
 
     def _history(
-        self, call: Line, opening: Sequence[Tone], idea: Idea, figures: tuple[Figure, ...]
+        self, call: Line, opening: Sequence[Tone], idea: Idea, targets: AnswerTargets
     ) -> tuple[list[Tone], int]:
-        """The notes that lead up to the answer, and the first step that they leave it."""
+        """The notes that lead up to the answer, and the first step that they leave it.
+
+        An instrument hears them in its own octave, or it would start from the nearest end of its range.
+        """
         line, opens = call, HALF_BEAT // 2 if call.runs_on else EARLIEST_PICKUP
         if not call.tones:
             opens = 0
             if self._memory.bars_alone:
-                line = heard(self._memory.exchanges[-1].answer, figures)
+                line = heard(self._memory.exchanges[-1].answer, targets.figures)
                 opens = HALF_BEAT * any(tone.step > line.length_steps - STEPS_PER_BEAT for tone in line.tones[-1:])
         until = line.length_steps + (opening[0].step if opening else 1)
-        before = [Tone(step - line.length_steps, pitch) for step, pitch in line.tones if step < until]
+        octaves = 0
+        if call.tones and targets.controls.voice != "line":
+            octaves = round((targets.setting.centre_pitch - median(tone.pitch for tone in call.tones)) / 12)
+        before = [Tone(step - line.length_steps, pitch + 12 * octaves) for step, pitch in line.tones if step < until]
         listens = not call.tones or idea.device is not Device.OWN_LINE
         return [*before * listens, *opening], opens
 

@@ -18,6 +18,8 @@ from miles_bridge.music.swing import offbeat_at
 
 _FASTEST_S = 0.07
 """Strokes of the call that are closer than this are too quick for two hands."""
+_BUSY_PER_BEAT, _LONG_BEATS, _BREATH_BEATS = 1.5, 6, 1.9
+"""After so busy and long a stretch, the hands rest before the set-up."""
 _ROUND_THE_KIT = (kit.FLOOR_TOM, kit.MID_TOM, kit.SNARE, kit.HIGH_TOM)
 """From the lowest notes of the call to its highest."""
 
@@ -30,6 +32,8 @@ def drum_answer(request: Request) -> Answer:
     )
     set_up, loudness = math.ceil(set_up), fmean(note.velocity for note in request.call.notes or [Note(0, 0, 0, 80)])
     pairs = [(heard, stroke) for heard, stroke in _quoted(request) if stroke.onset_beats < set_up - 0.1]
+    breath = _BREATH_BEATS * (set_up >= _LONG_BEATS and len(pairs) > _BUSY_PER_BEAT * set_up)
+    pairs = [(heard, stroke) for heard, stroke in pairs if stroke.onset_beats < set_up - breath]
     quoted = [stroke for _, stroke in pairs]
 
     def filled(start: float, end: float, energy: float) -> tuple[Note, ...]:
@@ -41,7 +45,7 @@ def drum_answer(request: Request) -> Answer:
 
     energy = (loudness / 127 + request.controls.density) / 2
     notes = [*quoted, *filled(set_up, changes.length_beats, energy + 0.25), *_time(request, set_up)]
-    for start, end in _rests(quoted, set_up):
+    for start, end in _rests(quoted, set_up - math.ceil(breath)):
         notes += filled(start, end, energy - 0.15)
     notes += (Note(changes.length_beats, 0.5, drum, round(min(loudness + 18, 120))) for drum in (kit.KICK, kit.CRASH))
     device = "your rhythm" if quoted else "own figures"

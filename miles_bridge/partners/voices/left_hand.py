@@ -35,7 +35,7 @@ def left_hand(request: Request, line: Sequence[Note]) -> tuple[Note, ...]:
     hits = _hits(request, line)
     notes: list[Note] = []
     velocity = fmean(note.velocity for note in line) - _SOFTER if line else 62
-    before: tuple[int, ...] = ()
+    played: list[tuple[int, ...]] = [()]
     for hit, following in zip(hits, [*(hit.onset_beats for hit in hits[1:]), math.inf], strict=False):
         chance = Random(f"{request.seed} touch {hit.onset_beats}")
         room = min(following, hit.until_beats, request.changes.length_beats) - hit.onset_beats
@@ -44,9 +44,9 @@ def left_hand(request: Request, line: Sequence[Note]) -> tuple[Note, ...]:
         length = min(0.9 * room, _LONGEST_BEATS if held else _SHORT_BEATS)
         above = [n.pitch for n in line if n.onset_beats < hit.onset_beats + length and n.end_beats > hit.onset_beats]
         nearby = frozenset(hit.chord.scale if len(hit.chord.core) > 3 else ())
-        before = _voicing(hit.chord, 4 if chance.random() < 0.4 else 3, nearby, above, before)
+        played.append(_voicing(hit.chord, 4 if chance.random() < 0.4 else 3, nearby, above, played))
         touch = min(max(round(velocity + chance.gauss(0, 4)), 24), 110)
-        notes += (Note(hit.onset_beats, length, pitch, touch) for pitch in before)
+        notes += (Note(hit.onset_beats, length, pitch, touch) for pitch in played[-1])
     return tuple(notes)
 
 
@@ -80,17 +80,18 @@ def _hits(request: Request, line: Sequence[Note]) -> list[_Hit]:
 
 
 def _voicing(
-    chord: Chord, size: int, nearby: frozenset[int], above: Sequence[int], before: tuple[int, ...]
+    chord: Chord, size: int, nearby: frozenset[int], above: Sequence[int], played: Sequence[tuple[int, ...]]
 ) -> tuple[int, ...]:
-    """The one that moves least, and stays under the line without rubbing against it."""
-    ceiling = min([HIGHEST + 1, *above])
+    """The one that moves least, though not the same thrice, and stays under the line without rubbing against it."""
+    ceiling, before = min([HIGHEST + 1, *above]), played[-1]
 
     def cost(option: tuple[tuple[int, ...], float]) -> float:
         voicing, awkwardness = option
         moved = sum(min(abs(pitch - old) for old in before) for pitch in voicing) if before else 0
         rubs = sum(top - pitch in (1, 13) for pitch in voicing for top in above)
         low = abs(voicing[0] - _USUAL_BOTTOM) / 3 + 2 * max(_MUDDY - voicing[0], 0)
-        return awkwardness / 2 + moved / 2 + 3 * rubs + low + 100 * sum(not LOWEST <= p < ceiling for p in voicing)
+        stale, outside = played[-2:].count(voicing) == 2, sum(not LOWEST <= pitch < ceiling for pitch in voicing)
+        return awkwardness / 2 + moved / 2 + 3 * rubs + low + 12 * stale + 100 * outside
 
     options = [
         (tuple(pitch - drop for pitch in voicing), awkwardness)

@@ -1,8 +1,9 @@
 """Each voice, through the engine and the take's file."""
 
-from itertools import pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 
 import mido
 import pytest
@@ -113,3 +114,25 @@ def test_the_drummer_plays_the_calls_rhythm_keeps_time_and_sets_up_the_downbeat(
     assert len({note.pitch for note in take.drum_solo}) >= 6
     assert {m.channel for m in tracks(take, tmp_path)["MILES"]} == {9}
     assert len(read_take(tmp_path / "take.mid").drum_solo) == len(take.drum_solo)
+
+
+def test_the_drummer_takes_a_breath_after_a_busy_call():
+    call = run_of([60, 62, 64, 67] * 8, step=0.5)
+    take = trade(CHART, Settings(voice="drums", seed=3), key_events(call), [Tempo(0, 140)])
+    hands = [note.onset_beats - 16 for note in take.drum_solo if note.pitch != kit.PEDAL_HAT]
+    assert sum(0 <= beat < 10.1 for beat in hands) >= 20
+    assert not [beat for beat in hands if 10.1 < beat < 11.9]
+
+
+def test_the_left_hand_moves_over_one_long_triad():
+    take = trade(load_chart("F | F | F | F"), Settings(voice="piano", seed=3), key_events(CALLS), [Tempo(0, 140)])
+    for turn in take.turns[1::2]:
+        notes = sorted(note for note in take.left_hand if turn.start_beats <= note.onset_beats < turn.end_beats)
+        chords = [[note.pitch for note in chord] for _, chord in groupby(notes, lambda note: note.onset_beats)]
+        assert max(len(list(repeats)) for _, repeats in groupby(chords)) <= 3
+
+
+def test_the_trumpet_answers_a_low_call_in_the_middle_of_its_range():
+    calls = [replace(note, pitch=note.pitch - 24) for note in CALLS]
+    take = trade(CHART, Settings(voice="trumpet", seed=3), key_events(calls), [Tempo(0, 140)])
+    assert 64 <= median(note.pitch for note in take.miles_notes) <= 74
