@@ -43,7 +43,7 @@ class RecordedCalls:
     def unanswered(self, take: Take) -> str:
         """A sentence on why the take made from these calls may not reply to them, or nothing."""
         if not take.player_notes:
-            return f"{self.path} has no notes, so MILES had nothing to reply to and played its turns on its own."
+            return f"{self.path} has no notes of yours, so MILES had nothing to reply to and played its turns alone."
         if (song_bar := _entry_in_miles_turn(take)) is None:
             return ""
         return (

@@ -23,6 +23,7 @@ from miles_bridge.engine.status_report import StatusReport
 from miles_bridge.engine.sync.link import Link
 from miles_bridge.engine.sync.timeline import Timeline
 from miles_bridge.engine.sync.transport import Transport
+from miles_bridge.engine.take_clock import TakeClock
 from miles_bridge.music.line import PICKUP_BEATS
 from miles_bridge.music.midi_events import (
     ALL_NOTES_OFF,
@@ -71,6 +72,7 @@ class Bridge:
         self._transport = Transport(configuration.chart, configuration.settings, open_link, self.outbox.append)
         self._intake, self._cc_mapping, self._warnings = Intake(self.outbox.append), CcMapping(), SetupWarnings()
         self._take: Performance | None = None
+        self._clock: TakeClock | None = None
         self._replay: Replay | None = None
         self._preparation = Preparation(chance, self.outbox.append)
         self._pre_roll: deque[Stamped] = deque()
@@ -80,7 +82,6 @@ class Bridge:
         """What `send_next` has sent so far. All else about those notes waits until the last has left."""
         self._demo = False
         self._now_s = self._active_s = self._review_s = 0.0
-        self._tempo_beats = 0.0
         self._status = StatusReport()
         self._chords = ChordFeed(self._transport, self.outbox.append)
         self.sound = SoundFeed()
@@ -128,72 +129,46 @@ class Bridge:
             self._chords.step(now_s, chords)
         if self._replay is not None:
             self._replay.step(now_s)
-        if (take := self._take) is not None and not self._transport.paused:
-            line = self._take_line(take)
-            heard = line.beat_at(now_s - self._settings.input_latency_ms / 1000)
-            self._follow_tempo(take, heard)
-            take.step(min(line.beat_at(now_s + self._lead_s), self._held_beats(take) - 1e-6), heard)
+        if clock := self._running:
+            clock.step(now_s)
         self._tidy()
 
     def next_send_s(self) -> float:
         """When the next note is due."""
         if self._replay is not None:
             return self._replay.timeline.time_at(self._replay.next_send_beats)
-        take = self._take
-        if take is None or self._transport.paused or take.next_send_beats >= self._held_beats(take):
-            return math.inf
-        return self._take_line(take).time_at(take.next_send_beats) - self._lead_s
+        return clock.next_send_s(self._now_s) if (clock := self._running) else math.inf
 
     def presses_by(self, time_s: float) -> bool:
         """Whether a key is to go down by then. In a replay that is taken for granted."""
-        if self._replay is not None or (take := self._take) is None:
-            return True
-        return take.scheduler.presses_by(self._take_line(take).beat_at(time_s + self._lead_s))
+        return self._replay is not None or self._clock is None or self._clock.presses_by(time_s)
 
     def next_step_s(self) -> float:
         """The earliest that a step with no input may have a deadline to meet."""
         if self._replay is not None:
             return self._now_s
-        if (take := self._take) is None or self._transport.paused:
-            return math.inf
-        return self._take_line(take).time_at(take.due_beats) - self._lead_s
+        return clock.next_step_s() if (clock := self._running) else math.inf
 
     def foresee(self, now_s: float) -> None:
         """Tell the sound what is about to be sent."""
-        take, coming, line = self._take, [], self._transport.song
-        if self._replay is not None:
-            line = self._replay.timeline
-            coming = self._replay.scheduler.coming(line.beat_at(now_s + LEAD_S))
-        elif take is not None and not self._transport.paused:
-            line = self._take_line(take)
-            line = line.shifted(self._lead_s * line.tempo_bpm / 60)
-            coming = take.scheduler.coming(min(line.beat_at(now_s + LEAD_S), self._held_beats(take) - 1e-6))
-        self.sound.foresee(coming, line)
+        if (replay := self._replay) is not None:
+            self.sound.foresee(replay.scheduler.coming(replay.timeline.beat_at(now_s + LEAD_S)), replay.timeline)
+        elif clock := self._running:
+            self.sound.foresee(*clock.coming(now_s, LEAD_S))
+        else:
+            self.sound.foresee([], self._transport.song)
 
     def awaited_clock_s(self) -> float:
         """When the clock is due that an answer's first note is waiting for; look for it often from then on."""
-        take = self._take
-        if take is None or self._transport.paused:
-            return math.inf
-        return self._take_line(take).time_at(self._held_beats(take))
-
-    def _held_beats(self, take: Performance) -> float:
-        """The coming downbeat while it must wait for the DAW's clock, and otherwise infinity."""
-        if not self._transport.located:
-            return math.inf
-        barline = take.position.next_barline_beats
-        return (
-            barline if self._transport.may_wrap_at(barline - take.position.daw_offset_beats, self._now_s) else math.inf
-        )
+        return clock.awaited_clock_s(self._now_s) if (clock := self._running) else math.inf
 
     def send_next(self, now_s: float) -> None:
         """Send that note, and do nothing else."""
         self._now_s, self._chord = now_s, []
         if self._replay is not None:
             self._replay.play(self._replay.next_send_beats)
-        elif (take := self._take) is not None:
-            now = min(self._take_line(take).beat_at(now_s + self._lead_s), self._held_beats(take) - 1e-6)
-            take.play(max(take.next_send_beats, now))
+        elif self._clock is not None:
+            self._clock.send_next(now_s)
         chord, self._chord = self._chord, None
         for performer, message in chord:
             self._remember(performer, message)
@@ -237,11 +212,9 @@ class Bridge:
             self._take.release_all()
 
     @property
-    def _lead_s(self) -> float:
-        return self._settings.output_latency_ms / 1000
-
-    def _take_line(self, take: Performance) -> Timeline:
-        return self._transport.song.shifted(take.position.daw_offset_beats)
+    def _running(self) -> TakeClock | None:
+        """The take's clock, unless the DAW has paused."""
+        return None if self._transport.paused else self._clock
 
     def _send(self, performer: Performer, message: tuple[int, ...]) -> None:
         self._port(ROUTES[performer][0], message)
@@ -261,6 +234,8 @@ class Bridge:
 
     def _configure(self, configuration: Configuration) -> None:
         self._chart, self._settings = configuration.chart or self._chart, configuration.settings
+        if self._clock is not None:
+            self._clock.settings = self._settings
         self._transport.configure(self._now_s, self._chart, self._settings, configuration.revised)
         self._follow()
         if not (self._settings.armed or self._demo):
@@ -314,8 +289,8 @@ class Bridge:
         looped, played = self._intake.looped, self._intake.players(self._now_s, incoming, final)
         # The guard may hold a note back for seconds, so keys sound ahead of it unless echoes are sure to come.
         self.sound.keys(played if looped else incoming)
-        if incoming and self._intake.holding and self._take is not None and not self._transport.paused:
-            self._arrival_lines |= dict.fromkeys((time_s for time_s, _ in incoming), self._take_line(self._take))
+        if incoming and self._intake.holding and (clock := self._running):
+            self._arrival_lines |= dict.fromkeys((time_s for time_s, _ in incoming), clock.line)
         for arrived_s, message in played:
             time_s = arrived_s - self._settings.input_latency_ms / 1000
             if is_press(message):
@@ -325,8 +300,8 @@ class Bridge:
                 if settings.start_on_note and settings.armed and not self._transport.rolling and not self.active:
                     self._transport.bar_one(time_s)
                     self._follow()
-            if self._take is not None and not self._transport.paused:
-                line = self._arrival_lines.get(arrived_s) or self._take_line(self._take)
+            if self._take is not None and (clock := self._running):
+                line = self._arrival_lines.get(arrived_s) or clock.line
                 self._take.hear(line.beat_at(time_s), message)
                 continue
             if self._replay is not None and self._replay.listening:
@@ -371,7 +346,7 @@ class Bridge:
         self._take = Performance(
             lineup, transport.song.beat_at(self._now_s), transport.tempo_bpm, self._send, self._emit
         )
-        self._tempo_beats, self._active_s = -math.inf, self._now_s
+        self._clock, self._active_s = TakeClock(self._take, transport, self._settings), self._now_s
         self._status.take_begins()
         self._catch_up(self._take)
         if self._take.over:
@@ -380,7 +355,8 @@ class Bridge:
 
     def _catch_up(self, take: Performance) -> None:
         """Hear the notes that came just before the transport's word did."""
-        line = self._take_line(take)
+        assert self._clock is not None
+        line = self._clock.line
         while self._pre_roll:
             time_s, message = self._pre_roll.popleft()
             if (beat := line.beat_at(time_s)) >= -PICKUP_BEATS:
@@ -390,7 +366,7 @@ class Bridge:
         if self._take is not None:
             self._listen([], final=True)
             self._take.stop()
-            self._take = None
+            self._take = self._clock = None
             self._preparation.preview(self._chart, self._settings)
 
     def _end_replay(self) -> None:
@@ -401,15 +377,6 @@ class Bridge:
     def _lead_tempo(self, tempo: Tempo) -> bool:
         assert self._take is not None
         return self._transport.lead(tempo.beat - self._take.position.daw_offset_beats, tempo.bpm)
-
-    def _follow_tempo(self, take: Performance, beat: float) -> None:
-        """Keep the take's tempo map true but small. A clock's tempo is an estimate, which settles in the first beat."""
-        bpm, clocked = self._transport.tempo_bpm, self._transport.source == "midi-clock"
-        if abs(bpm / take.tempo_bpm - 1) < (0.002 if clocked else 1e-5):
-            return
-        if beat - self._tempo_beats >= (1.0 if clocked and beat > 1 else 0.125):
-            self._tempo_beats = beat
-            take.set_tempo(min(beat, 0.0) if clocked and beat <= 1 else beat, round(bpm, 1) if clocked else bpm)
 
     def _tidy(self) -> None:
         transport, now_s = self._transport, self._now_s
@@ -424,7 +391,7 @@ class Bridge:
 
     def _report(self) -> None:
         transport, take, replay, now_s = self._transport, self._take, self._replay, self._now_s
-        line = replay.timeline if replay else self._take_line(take) if take else None
+        line = replay.timeline if replay else self._clock.line if self._clock else None
         if take is not None and transport.paused:
             line = Timeline(0.0, take.position.now_beats, now_s)
         status = Status(

@@ -5,10 +5,9 @@ from __future__ import annotations
 from itertools import groupby
 from typing import NamedTuple
 
-from miles_bridge.errors import MilesError
 from miles_bridge.music.chart import Change
 from miles_bridge.music.chords.chord import Chord
-from miles_bridge.music.form.marks import MAX_CHORDS_IN_BAR, Sheet, WrittenBar
+from miles_bridge.music.form.marks import Sheet, WrittenBar, check_chord_count
 
 
 class PlacedChord(NamedTuple):
@@ -26,8 +25,7 @@ def merged_chords(
     chords: dict[float, Chord] = {}
     for lane in sorted({entry.lane for entry in found}, key=lanes.index):
         own = sorted((entry for entry in found if entry.lane == lane), key=lambda entry: entry.beat)
-        if len({entry[:2] for entry in own}) > MAX_CHORDS_IN_BAR:
-            raise MilesError(f"bar {bar.number}: more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
+        check_chord_count(len({entry[:2] for entry in own}), bar)
         for beat, chord in _spread(own, bar.short_beats or bar.beats, bar.beats):
             kept = chords.setdefault(beat, chord)
             if kept.tones != chord.tones:

@@ -92,7 +92,7 @@ def test_hands_on_two_tracks_of_one_name_are_merged_and_a_named_track_is_picked(
 
 def test_silence_is_answered(answer, capsys):
     assert answer(tracks=[("Keys", [])]).miles_notes
-    assert "played its turns on its own" in capsys.readouterr().err
+    assert "played its turns alone" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from miles_bridge.formats.text.heading import Heading
 from miles_bridge.formats.text.sections import Section, arrange
 from miles_bridge.music.chart import Change, Key
 from miles_bridge.music.chords.grammar import LETTERS, chord_or_none, pitch_class
-from miles_bridge.music.form.marks import MAX_CHORDS_IN_BAR, Sheet, WrittenBar, ending_numbers
+from miles_bridge.music.form.marks import Sheet, WrittenBar, check_chord_count, ending_numbers
 from miles_bridge.music.notes import Note
 from miles_bridge.music.transpose import fifths_of
 
@@ -192,8 +192,7 @@ class _Tune:
         if not chord and (chord := chord_or_none(re.sub(r" ?\([A-G].*", "", first)) if first[:1].isupper() else None):
             self._sheet.guess(bar, f"only {chord.symbol} is read of {text[:40]!r}")
         if chord:
-            if len(bar.chords) == MAX_CHORDS_IN_BAR:
-                raise MilesError(f"more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
+            check_chord_count(len(bar.chords) + 1)
             if not bar.chords or bar.chords[-1].beat < round(self._beat, 6):
                 bar.chords.append(Change(round(self._beat, 6), chord))
             else:

@@ -11,7 +11,7 @@ from miles_bridge.formats.text.spelling import Spelling
 from miles_bridge.music.chart import Change
 from miles_bridge.music.chords.chord import Chord
 from miles_bridge.music.chords.grammar import chord_or_none, parse_chord, split_symbol
-from miles_bridge.music.form.marks import MAX_CHORDS_IN_BAR, Sheet, WrittenBar, cell_beats
+from miles_bridge.music.form.marks import Sheet, WrittenBar, cell_beats, check_chord_count
 
 HOLD = "/"
 COPIES = {"%": 1, "x": 1, "𝄎": 1, "./.": 1, "•/•": 1, "÷": 1, "%%": 2, "𝄏": 2, ".//.": 2}
@@ -95,8 +95,7 @@ class ChordReader:
 
 
 def changes_of(sheet: Sheet, bar: WrittenBar, cells: list[Cell]) -> list[Change]:
-    if sum(len(cell.changes) for cell in cells) > MAX_CHORDS_IN_BAR:
-        raise MilesError(f"bar {bar.number}: more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
+    check_chord_count(sum(len(cell.changes) for cell in cells), bar)
     count, pulses = len(cells), round(bar.beats / min(1.0, 4 / bar.meter[1]))
     fits = count % pulses == 0 or pulses % count == 0 or count == bar.meter[0]
     filled = [place for place, cell in enumerate(cells) if cell.changes]

@@ -178,10 +178,15 @@ def ending_numbers(text: str) -> tuple[int, ...]:
     return tuple(sorted({n for first, last in spans for n in range(int(first), int(last or first) + 1)}))
 
 
+def check_chord_count(count: int, bar: WrittenBar | None = None) -> None:
+    if count > MAX_CHORDS_IN_BAR:
+        where = f"bar {bar.number}: " if bar else ""
+        raise MilesError(f"{where}more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
+
+
 def cell_beats(cells: list[int], cell_count: int, meter: tuple[int, int]) -> list[float]:
     """The beats of chords that stand in some of a bar's equal cells: whole beats, with earlier chords the longer."""
-    if len(cells) > MAX_CHORDS_IN_BAR:
-        raise MilesError(f"more than {MAX_CHORDS_IN_BAR} chords in one bar, which is the limit")
+    check_chord_count(len(cells))
     pulse_beats = min(1.0, 4 / meter[1])
     pulses = round(meter[0] * 4 / meter[1] / pulse_beats)
     if len(cells) > pulses:
