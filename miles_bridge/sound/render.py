@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
@@ -67,12 +68,16 @@ def render(
         with (
             soundfile.SoundFile(partial, "w", RATE_HZ, 2, encoding, format=container) as file,
             contextlib.closing(mixed(job)) as chunks,
+            ThreadPoolExecutor(1) as encoder,
         ):
+            written = encoder.submit(lambda: None)
             for audio in chunks:
-                file.write(audio.T)
+                written.result()
+                written = encoder.submit(file.write, audio.T)
                 frames += audio.shape[1]
                 if progress:
                     progress(min(frames / max(job.end_frame, 1), 1.0))
+            written.result()
         partial.replace(out)
     except OSError as error:
         raise MilesError(f"{out} cannot be written ({error.strerror})") from None
