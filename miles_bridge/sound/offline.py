@@ -1,6 +1,6 @@
 """Playing timed messages into audio, as fast as the machine allows.
 
-The sampler holds Python's lock, so a long take's band is played by a second process, which runs this module.
+The sampler holds Python's lock, so a second process, which runs this module, plays a long take's drums and comping.
 """
 
 from __future__ import annotations
@@ -19,7 +19,6 @@ from typing import NamedTuple
 import numpy as np
 
 from miles_bridge.errors import MilesError
-from miles_bridge.music.backing import CHANNELS
 from miles_bridge.protocol.events import Performer
 from miles_bridge.protocol.settings.sound import Fader
 from miles_bridge.sound.effects import Limiter
@@ -31,8 +30,10 @@ Cue = tuple[int, Performer, tuple[int, ...] | str]
 _BLOCK_FRAMES, _CHUNK_BLOCKS = 1024, 32
 _CHUNK_FRAMES = _BLOCK_FRAMES * _CHUNK_BLOCKS
 _LONGEST_TAIL_S = 5.0
+_SECOND_PARTS = ("drums", "comping")
+"""They are about half of the work."""
 _WORTH_A_PROCESS = 1000
-"""The number of the band's cues that repays the start of one."""
+"""The number of their cues that repays the start of one."""
 
 
 class Job(NamedTuple):
@@ -46,12 +47,12 @@ class Job(NamedTuple):
 
 def mixed(job: Job) -> Generator[Audio, None, None]:
     """The audio in chunks, up to the end and until the last note has died."""
-    limiter, band = Limiter(job.rate_hz, _BLOCK_FRAMES), [cue for cue in job.cues if cue[1] in CHANNELS]
+    limiter, band = Limiter(job.rate_hz, _BLOCK_FRAMES), [cue for cue in job.cues if cue[1] in _SECOND_PARTS]
     with ExitStack() as stack:
         band_chunks: Iterable[Audio] = ()
         if len(band) > _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1:
             band_chunks = stack.enter_context(_in_another_process(job._replace(cues=band)))
-            job = job._replace(cues=[cue for cue in job.cues if cue[1] not in CHANNELS])
+            job = job._replace(cues=[cue for cue in job.cues if cue[1] not in _SECOND_PARTS])
         for chunks in zip_longest(_chunks(job), band_chunks):
             mix: Audio = np.sum([chunk for chunk in chunks if chunk is not None], axis=0)
             for block in np.hsplit(mix, _CHUNK_BLOCKS):
