@@ -38,7 +38,7 @@ def report_lateness(sent_s, due_s):
 def main():
     minutes = float(sys.argv[1]) if sys.argv[1:] else 30
     with studio("benchmarks.soak") as place:
-        place.restart_jack(synchronous=False, real_time=True)
+        place.restart_jack_in_real_time()
         peer, log, recorder = link_peer(TEMPO_BPM), place.folder / "sends", Recorder(place)
         command = [sys.executable, "-m", "benchmarks.contenders", *_MILES]
         child = psutil.Popen(command, env={**os.environ, "SEND_LOG": str(log)}, stdout=subprocess.PIPE, text=True)

@@ -131,7 +131,7 @@ def main():
     scale = 10 if args.long else 1
     with studio("benchmarks.sound") as place:
         place.frames = _FRAMES
-        place.restart_jack(synchronous=False, real_time=True)
+        place.restart_jack_in_real_time()
         recorder = Recorder(place)
         measures = {
             "keys": lambda: keys(place, recorder, 20 * scale),

@@ -101,7 +101,7 @@ def test_a_link_peer_turns_the_sound_off_until_it_has_gone(studio):
 
 
 def test_a_killed_sound_process_costs_no_note_of_the_take_and_the_sound_returns(studio):
-    studio.restart_jack(synchronous=False)
+    studio.restart_jack_in_real_time()
     bridge, recorder = studio.miles("--sync", "internal", "--first", "miles", "--count-in", 0), Recorder(studio)
     band, piano = Synth("MILES Band"), plugged_in(studio)
     until(lambda: recorder.peak() > AUDIBLE, "the band")

@@ -156,12 +156,14 @@ class Studio:
             miles.kill()
         self.jack.kill()
 
-    def restart_jack(self, synchronous, real_time=False):
-        """A synchronous server loses no message on a busy machine, but waits half a minute for a killed client."""
+    def restart_jack_in_real_time(self):
+        """As in a studio. The usual server needs no privilege to lose no message, as it waits for every client, but it
+        waits half a minute for a killed one.
+        """
         self._first_client.delete()
         self.jack.terminate()
         self.jack.wait()
-        self.start_jack(synchronous, real_time)
+        self.start_jack(real_time=True)
         self._open_first_client()
 
     def _open_first_client(self):
@@ -170,13 +172,12 @@ class Studio:
         """
         self._first_client = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, "Studio")
 
-    def start_jack(self, synchronous=True, real_time=False):
+    def start_jack(self, real_time=False):
         command = [
             "jackd",
             "-n",
             "miles",
-            "-R" if real_time else "-r",
-            *["-S"] * synchronous,
+            *(["--realtime"] if real_time else ["--no-realtime", "--sync"]),
             "-d",
             "dummy",
             "--monitor",

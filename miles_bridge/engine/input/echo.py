@@ -23,7 +23,8 @@ _PROOF_NOTES, _DISPROOF_NOTES = 5, 3
 _LONG_PROOF_NOTES = 9
 """For a transposed route that appears in mid-play. Among so many that could, a pianist matches a few by chance."""
 _JITTER_S, _STALL_S = 0.025, 0.12
-"""How far an echo strays from its route's delay, and how far if its velocity also gives it away."""
+"""How far an echo strays from its route's delay, and how far if its velocity also gives it away. On a proven route
+such a one may be as late as `RETURN_S`, since a busy DAW holds notes up."""
 _RECENT_S, _REMEMBERED_S = 2.0, 60.0
 """How long a note that did not come back excuses a press that resembles MILES's, and one that does not."""
 _CHORD_S = 0.002
@@ -87,7 +88,8 @@ class _Route:
             if not alike and self.channels.get(note.channel, channel) != channel:
                 continue
             slack_s = _STALL_S if self.withholds and alike else _JITTER_S
-            if abs(time_s - note.time_s - self.delay_s) <= slack_s and time_s > note.time_s - _JITTER_S:
+            latest_s = RETURN_S if self.proven and alike else slack_s
+            if -slack_s <= time_s - note.time_s - self.delay_s <= latest_s and time_s > note.time_s - _JITTER_S:
                 skipped = self.due[0].time_s < note.time_s - _JITTER_S
                 self.due.remove(note)
                 self.channels[note.channel] = channel
@@ -127,7 +129,7 @@ class _Route:
         sent_s = now_s - self.delay_s
         if not self.proven and self.due and self.due[0].rest_s < _CHORD_S and now_s - self.matched_s > _JITTER_S:
             self.misses += 1
-        while self.due and self.due[0].time_s < sent_s - _STALL_S:
+        while self.due and self.due[0].time_s < sent_s - (RETURN_S if self.proven else _STALL_S):
             del self.due[0]
             self.misses += 1
         for echo in [e for e in self.down if e.note.released_s < sent_s - (RETURN_S if self.proven else e.slack_s)]:

@@ -98,6 +98,18 @@ def test_an_echo_that_the_daw_has_altered_is_dropped_too(route, band):
     assert "All Ins" in bench.notices["feedback"]
 
 
+@pytest.mark.parametrize("stall_s", [0.15, 0.4])
+def test_a_known_echo_that_is_held_up_for_a_moment_is_still_dropped(stall_s):
+    bench, calls = Daw(0.35, partner=None, band=True), [*line(0, 0), *line(1, 32)]
+    bar_one = bench.start()
+    bench.play(calls, bar_one)
+    for second in (10, 12.3, 26.1, 28.7):
+        bench.run(bar_one + second)
+        bench.back_s = bench.now + 0.35 + stall_s
+    bench.run(bar_one + 32)
+    assert [note.pitch for note in bench.finish().player_notes] == [note.pitch for note in calls]
+
+
 @pytest.mark.parametrize("outlets", [(), ("out", "band")])
 @pytest.mark.parametrize(("bars", "bpm"), [(4, 120), (1, 300)])
 def test_a_pianist_who_repeats_its_phrase_exactly_on_their_own_turn_is_heard(bars, bpm, outlets):
