@@ -172,8 +172,10 @@ class MidiPorts:
                     wiring.connect(*((peer, end) if _direction(role) == "in" else (end, peer)))
             wiring.settle()
         self._owed_s = perf_counter() + _RECONNECTING_S
-        self._owed += ((o, (CONTROL | c, number, 0)) for o, c in ALL_ROUTES for number in (SUSTAIN, ALL_NOTES_OFF))
-        self._owed += ((outlet, (NOTE_OFF | channel, key, 0)) for outlet, channel in ALL_ROUTES for key in range(128))
+        lifts = [(o, (CONTROL | c, number, 0)) for o, c in ALL_ROUTES for number in (SUSTAIN, ALL_NOTES_OFF)]
+        lifts += [(outlet, (NOTE_OFF | channel, key, 0)) for outlet, channel in ALL_ROUTES for key in range(128)]
+        # Twice, since a server that is getting over the death of its clients drops a period now and then.
+        self._owed += 2 * lifts
 
     def trouble(self, role: str) -> str:
         """Why the port named for this role is not connected; also for "loopback" and a found "keyboard"."""
