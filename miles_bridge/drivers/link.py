@@ -66,6 +66,7 @@ class LinkSession:
         self._membership = Membership(0.0)
         self._trouble = ""
         self._poll_s = self._scan_s = 0.0
+        self._own_bpm: float | None = None
 
     @property
     def joining(self) -> bool:
@@ -97,6 +98,8 @@ class LinkSession:
                 self._take_over(self._link)
             if self._membership.joined != self._link.enabled:
                 self._link.enabled = self._membership.joined
+        if self._own_bpm is not None:
+            self.set_own_tempo(self._own_bpm)
 
     def _take_over(self, alone: _Alone) -> None:
         async def construct() -> Any:
@@ -132,7 +135,15 @@ class LinkSession:
         self._link.quantum = beats
 
     def set_tempo(self, bpm: float) -> None:
-        self._link.tempo = bpm
+        self._link.tempo, self._own_bpm = bpm, None
+
+    def set_own_tempo(self, bpm: float) -> None:
+        if self._link.num_peers:
+            self._own_bpm = None
+        elif self._membership.merging(perf_counter()):
+            self._own_bpm = bpm
+        else:
+            self.set_tempo(bpm)
 
     def set_playing(self, playing: bool) -> None:
         self._link.playing = playing

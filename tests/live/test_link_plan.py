@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+from itertools import cycle
 from statistics import median
 from time import perf_counter, sleep
 
@@ -162,3 +163,14 @@ def test_audio_engine_1_the_command_follows_linkhut_and_its_notes_fall_on_the_se
     assert [round(beat) % 4 for beat in beats[:8]] == [0, 1, 2, 3] * 2
     assert abs(median(beat - round(beat) for beat in beats)) * 60 / watcher.tempo < 0.01
     assert watcher.tempo == pytest.approx(181, abs=0.1)
+
+
+@pytest.mark.parametrize("pause_s", [0.0, 0.1], ids=["as it joins", "before it has counted the peer"])
+def test_a_tune_that_is_opened_at_the_moment_of_joining_leaves_the_peers_tempo(studio, pause_s):
+    peer, app = link_peer(97), App()
+    for bpm in cycle((200, 240)):
+        if app.now().peers:
+            break
+        sleep(pause_s)
+        app.set(tempo_bpm=bpm, seed=bpm)
+    assert app.waits(1).now().tempo_bpm == pytest.approx(97) and peer.tempo == pytest.approx(97)

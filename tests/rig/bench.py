@@ -66,6 +66,10 @@ class ScriptedLink:
     def set_tempo(self, bpm):
         self.session = Timeline(bpm, self.session.beat_at(self.bench.now), self.bench.now)
 
+    def set_own_tempo(self, bpm):
+        if not (self.peers and self.enabled):
+            self.set_tempo(bpm)
+
     def set_playing(self, playing):
         self.playing, self.started_s = playing, self.bench.now
 

@@ -15,6 +15,8 @@ from miles_bridge.protocol.settings import Settings
 
 HEAD_START_S = 1.2
 """A session counts as older only by over half a second, and enabling one can take as long again."""
+_MERGE_S = 5.0
+"""How long a peer that has been joined may take to be counted. Behind a firewall it never is."""
 _GONE_S = 5.0
 """Link's own limit on a peer's silence."""
 
@@ -36,6 +38,9 @@ class Link(Protocol):
     def set_quantum(self, beats: float) -> None: ...
     def set_tempo(self, bpm: float) -> None: ...
     def set_playing(self, playing: bool) -> None: ...
+
+    def set_own_tempo(self, bpm: float) -> None:
+        """Set a tempo that must not reach a peer. It is dropped if there is one, and waits if one is being joined."""
 
     def attend(self, now_s: float, settings: Settings, idle: bool) -> None:
         """Join or leave, as `Membership` says. Alone it keeps its own time. Slow work waits until `idle`."""
@@ -70,12 +75,16 @@ class Membership:
         self._peers: dict[bytes, _Peer] = {}
         self._hosts: set[bytes] = set()
         """The peers that were there before MILES. Only they keep it in, so two of MILES cannot keep each other."""
-        self._listening_s = now_s
+        self._listening_s = self._joined_s = now_s
         self._followed: dict[bytes, _Peer] = {}
 
     @property
     def joining(self) -> bool:
         return bool(self._followed) and not self.joined
+
+    def merging(self, now_s: float) -> bool:
+        """Whether MILES's session may become a peer's at any moment."""
+        return self.joined and bool(self._hosts) and now_s < self._joined_s + _MERGE_S
 
     @property
     def advice(self) -> str:
@@ -95,6 +104,7 @@ class Membership:
             older = any(peer.last_s - peer.first_s >= HEAD_START_S for peer in self._followed.values())
             alone = not self._peers and now_s - self._listening_s >= HEAD_START_S
             self.joined, self._hosts = older or (alone and settings.share_transport), set(self._followed)
+            self._joined_s = now_s
         elif not settings.share_transport and self._hosts.isdisjoint(self._followed):
             # MILES's own announcements are among those heard, so it starts afresh.
             self.joined, self._peers, self._followed = False, {}, {}

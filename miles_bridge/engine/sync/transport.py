@@ -120,7 +120,7 @@ class Transport:
         if new_chart and self.rolling:
             self._retimed = True
         elif chosen or (not self.peers and (new_chart or settings.tempo_bpm != old.tempo_bpm)):
-            self._set_tempo(now_s, settings.tempo_for(chart))
+            self._set_tempo(now_s, settings.tempo_for(chart), for_peers=chosen)
         if (new_chart and not self.rolling) or settings.form_start_bar != old.form_start_bar:
             self._nudged_beats = 0.0
 
@@ -131,9 +131,9 @@ class Transport:
             self._set_tempo(self.song.time_at(song_beat), tempo_bpm)
         return self.leads
 
-    def _set_tempo(self, time_s: float, tempo_bpm: float) -> None:
+    def _set_tempo(self, time_s: float, tempo_bpm: float, for_peers: bool = False) -> None:
         if self._link is not None:
-            self._link.set_tempo(tempo_bpm)
+            (self._link.set_tempo if for_peers else self._link.set_own_tempo)(tempo_bpm)
             if self.source != "midi-clock":
                 self._line = self._link.read().timeline
         elif self.source == "internal":

@@ -52,3 +52,11 @@ def test_sharing_its_transport_it_opens_a_session_but_still_yields_to_an_earlier
     room = Room()
     room.joined_after(1, share_transport=True)
     assert not room.joined_after(1, DAW, share_transport=True)
+
+
+def test_a_session_may_merge_only_for_a_while_after_a_peer_was_joined():
+    membership, merging = Membership(0.0), {}
+    for tenths in range(100):
+        membership.update(tenths / 10, [Announcement(b"daw", "127.0.0.1", True)], Settings())
+        merging[tenths] = membership.merging(tenths / 10)
+    assert (merging[10], merging[13], merging[50], merging[99]) == (False, True, True, False)
