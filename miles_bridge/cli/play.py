@@ -82,6 +82,8 @@ def _options(args: argparse.Namespace, mode: Mode, guide: Guide | None, rerun: R
         changes.pop("song", None)
     if given.get("transpose"):
         changes = {"key": None} | changes
+    if guide is not None:
+        changes["armed"] = False
     if mode == "demo":
         changes = {"in_port": None, "start_on_note": False, "head_choruses": 0, "choruses": None} | changes
     settings = applied(stored.changed(own_tune) if "sheet" in given else stored, changes)
