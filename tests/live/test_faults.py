@@ -89,7 +89,9 @@ def test_the_window_frozen_and_then_killed(studio):
 
 @pytest.mark.parametrize("named", [False, True], ids=["virtual ports", "named ports"])
 def test_the_timing_process_killed(studio, named):
-    studio.restart_jack_in_real_time()
+    if not named:
+        # With the named ports' clients dying as well, such a server can hang for good.
+        studio.restart_jack_in_real_time()
     synth, band = (Synth(None, "Tenor"), Synth(None, "Combo")) if named else (None, None)
     ports = ["--out", "Tenor", "--band-out", "Combo"] * named
     bridge = studio.miles("--partner", plug_in("Drone"), "--trade", 1, "--tempo", 100, "--start-on-note", *ports)

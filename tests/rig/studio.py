@@ -9,6 +9,7 @@ from time import perf_counter
 
 import rtmidi
 
+from miles_bridge.drivers.wiring import JackWiring
 from miles_bridge.music.midi_events import is_press, is_release, key_events
 from tests.rig.isolation import inside
 from tests.rig.running import Miles, until
@@ -30,6 +31,8 @@ def _opened(client, wanted):
     else:
         name = until(lambda: next((name for name in client.get_ports() if wanted in name), None), wanted)
         client.open_port(client.get_ports().index(name), "port")
+        if Studio.wiring is not None:
+            Studio.wiring.settle()
     return client
 
 
@@ -109,7 +112,7 @@ class Synth:
         until(lambda: len(self.presses()) >= count, f"{count} notes")
 
     def falls_silent(self):
-        until(lambda: not self.sounding(), "a note-off for every note", 60)
+        until(lambda: not self.sounding(), "a note-off for every note")
 
 
 def link_peer(bpm=120.0, quantum=4, age_s=2.0):
@@ -141,6 +144,8 @@ def start_transport(link):
 
 
 class Studio:
+    wiring = None
+
     def __init__(self, folder, frames=256):
         assert inside()
         os.environ.update(JACK_DEFAULT_SERVER="miles", JACK_NO_START_SERVER="1", JACK_NO_AUDIO_RESERVATION="1")
@@ -160,7 +165,7 @@ class Studio:
         """As in a studio. The usual server needs no privilege to lose no message, as it waits for every client, but it
         waits half a minute for a killed one.
         """
-        self._first_client.delete()
+        Studio.wiring.close()
         self.jack.terminate()
         self.jack.wait()
         self.start_jack(real_time=True)
@@ -170,7 +175,7 @@ class Studio:
         """Before any other program's. A process does not learn of a client that closes while its own first one opens,
         and its next client to get that one's number never runs, which halts a synchronous server for good.
         """
-        self._first_client = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, "Studio")
+        Studio.wiring = JackWiring(rtmidi._rtmidi.__file__)
 
     def start_jack(self, real_time=False):
         command = [
