@@ -127,16 +127,19 @@ class MidiPorts:
         shared = any(_called(plug.wanted, listed[plug.direction]) for plug in self._loopbacks.values())
         looking = self._finds and "in" not in self._plugs
         self._found.leaving = not looking or shared or self.daw
-        self._found.scan(listed["in"])
+        wiring = self._system.wiring
+        wires = tuple((role, peer) for role, end in self._own_ends.items() if wiring for peer in wiring.peers(end))
+        # What is connected to MILES's own ports is heard there. ALSA gives a peer by the last word of its name.
+        peers = {peer for role, peer in wires if _direction(role) == "in"}
+        self._found.scan([name for name in listed["in"] if peers.isdisjoint((name, name.rpartition(" ")[2]))])
         self._report("keyboard", self._found.trouble)
         named = self._plugs["in"].name if "in" in self._plugs else None
-        wiring = self._system.wiring
         return Ports(
             tuple(listed["in"]),
             tuple(listed["out"]),
             self._names["in"],
             self._names["out"],
-            tuple((role, peer) for role, end in self._own_ends.items() if wiring for peer in wiring.peers(end)),
+            wires,
             tuple(dict.fromkeys(map(plain_name, [named] if named else self._found.in_use))),
             tuple(keyboards_among(listed["in"]) if looking and shared and not self.daw else ()),
             self.daw,

@@ -70,6 +70,8 @@ def test_once_a_daw_passes_the_keyboard_on_there_is_silence_and_each_note_counts
     bridge, recorder = studio.miles("--sync", "internal", "--count-in", 0, "--head", 9), Recorder(studio)
     piano, daw, band = plugged_in(studio), Keyboard(name="Sequencer"), Synth("MILES Band")
     until(lambda: recorder.peak() > AUDIBLE, "the band to be heard")
+    band.hears(len(band.presses()) + 8)
+    until(lambda: studio.connections().count("   Sequencer:port") == 1, "the DAW's port to be left to MILES In")
     for pitch in range(60, 66):
         for message in ((0x90, pitch, 80), (0x80, pitch, 0)):
             piano.send(message)
