@@ -52,8 +52,9 @@ def test_the_study_and_the_daw_each_keep_their_own_tempo(studio):
     aged(peer, 3)
     start_transport(peer)
     keyboard.send((0x90, 60, 80))
-    take = read_take(until(lambda: next(folder.glob("[!.]*.mid"), None), "the take"))
+    path = until(lambda: next(folder.glob("[!.]*.mid"), None), "the take")
     miles.end(signal.SIGTERM)
+    take = read_take(path)
     assert [tempo.bpm for tempo in take.tempos] == [240] and len(take.changes.bars) == 8
     assert peer.tempo == pytest.approx(97)
 
